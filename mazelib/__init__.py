@@ -1,35 +1,21 @@
-"""Mazes, agents and experiments for two papers on how animals learn mazes."""
+"""Mazes, agents and experiments for two papers on how animals learn mazes. `__init__.pyi` lists the names."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
+import lazy_loader
+
 # Names load on first use, so that `mazelib --help` does not wait for numba or matplotlib.
-_HOMES = {
-    "checks": ["InputError"],
-    "tasks": ["MazeTask", "CliffTask"],
-    "agents": [
-        *("Episodic", "ProfitSharing", "Random", "Sarsa", "SarsaLambda", "QLearning", "QTimer", "HabitFormer"),
-        *("WindowQ", "LongestSuffix", "EpisodicShortcut", "HabitSubgoal"),
-    ],
-    "agents.own": ["OwnAgent"],
-    "simulation": ["simulate"],
-    "recording": ["record", "Recording"],
-    "stats": ["summarize"],
-    "sweeps": ["sweep"],
-    "plot": ["plot_curves", "draw_task"],
-    "player": ["Player"],
-}
-__all__ = [name for names in _HOMES.values() for name in names]
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 def __getattr__(name: str) -> Any:
-    if name == "__version__":
-        return import_module("importlib.metadata").version("maze-companion")
-    for home, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{home}"), name)
-    raise AttributeError(f"mazelib has no {name!r}")
+    return import_module("importlib.metadata").version("maze-companion") if name == "__version__" else _load(name)
 
 
-def __dir__() -> list[str]:
-    return __all__
+# In Jupyter a task shows itself as a picture.
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    _shell.display_formatter.formatters["image/png"].for_type_by_name(
+        "mazelib.tasks.base", "Task", lambda task: import_module("mazelib.plot").picture(task)
+    )

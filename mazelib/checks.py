@@ -55,9 +55,9 @@ def choice(what: str, value: Any, choices: Collection[str]) -> str:
 
 
 def workers(count: int | None) -> int:
-    """By default, the environment's MAZELIB_WORKERS, or one for each core."""
+    """By default, the environment's MAZELIB_WORKERS, or one for each core up to 8: each thread reserves memory."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    usual = read_value(os.environ.get("MAZELIB_WORKERS", str(cores)))
+    usual = read_value(os.environ.get("MAZELIB_WORKERS", str(min(cores, 8))))
     return whole("workers", usual if count is None else count, 1, 1024)
 
 

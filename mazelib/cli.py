@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import textwrap
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,6 +21,16 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
+def _path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 - the shell leaves the ~ of --out=~/x, and Path's can raise
+
+
+def _file(typed: str) -> Path:
+    if typed.endswith(("/", os.sep)) or _path(typed).is_dir():
+        raise argparse.ArgumentTypeError(f"{brief(typed)} is a folder; name a file in it")
+    return _path(typed)
+
+
 def _parser() -> Parser:
     top = Parser(prog="mazelib", description="Run the maze experiments, and build the book about them.")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
@@ -32,45 +43,55 @@ def _parser() -> Parser:
         if "-p" in options:
             parser.add_argument("-p", action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
         if "--workers" in options:
-            parser.add_argument("--workers", type=int, help="default: one for each core")
+            parser.add_argument("--workers", type=int, help="default: one for each core, up to 8")
         return parser.add_argument
 
     add = command(build, "--workers")
     add("--quick", action="store_true", help="a draft, from a tenth of the runs")
-    add("--out", type=Path, metavar="DIR", help="the site goes to DIR/html")
+    add("--out", type=_path, metavar="DIR", help="the site goes to DIR/html")
 
     add = command(figure, "-p", "--workers")
     add("id", metavar="ID", help="such as episodic-07 or habit-03")
-    add("--out", type=Path, metavar="DIR", help="default with -p: my-figures")
+    add("--out", type=_path, metavar="DIR", help="default with -p: my-figures")
 
     add = command(claims, "--workers")
     add("--json", action="store_true", help="as a JSON list")
     add("--all", action="store_true", help="add the claims about our own agents")
-    add("--out", type=Path, metavar="DIR", help="reuse the results of `build --out DIR`")
+    add("--out", type=_path, metavar="DIR", help="reuse the results of `build --out DIR`")
 
     add = command(seeds, "--workers")
     add("--save", action="store_true", help="update book/seeds.json, which the build reads")
 
     add = command(verify, "--workers")
-    add("record", type=Path, metavar="ID.json")
+    add("record", type=_path, metavar="ID.json")
 
     add = command(run, "-p", "--workers")
-    add("--maze", help="t, cross, cliff, cliff-conditional, or a map file")
+    add("--maze", type=os.path.expanduser, help="t, cross, cliff, cliff-conditional, or a map file")
     add("--goals", help="a corridor maze's pattern, such as AAB")
     add("--periods", type=int, help="passes through the pattern (default: 200)")
     add("--pretrain", help='earlier phases, such as "A*200 B*200"')
     add("--slip", type=float, help="the chance that a move is replaced by another")
     add("--noise", type=float, help="the chance that a trial's goal is another site")
     add("--episodes", type=int, help="makes the map a cliff walk")
-    add("--agent", required=True, help="a name, such as episodic or habit-former, or FILE.py:CLASS")
+    add(
+        "--agent",
+        required=True,
+        type=os.path.expanduser,
+        help="a name, such as episodic or habit-former, or FILE.py:CLASS",
+    )
     add("--runs", type=int, default=100, help="default: 100")
     add("--seed", type=int, default=0, help="default: 0")
-    add("--out", type=Path, metavar="FILE", help="write the table as CSV")
-    add("--plot", type=Path, metavar="FILE", help="draw the learning curve: .png, .svg or .pdf")
+    add(
+        "--out",
+        type=_file,
+        metavar="FILE",
+        help="the table: .csv, .tsv, either with .gz, .parquet; or - for standard output",
+    )
+    add("--plot", type=_file, metavar="FILE", help="draw the learning curve: .png, .svg or .pdf")
 
     add = command(show)
     add("maze", metavar="MAZE", help="a built-in name or a map file")
-    add("--out", type=Path, metavar="FILE", help="also draw it: .png, .svg or .pdf")
+    add("--out", type=_file, metavar="FILE", help="also draw it: .png, .svg or .pdf")
     return top
 
 
@@ -97,9 +118,11 @@ def figure(args: argparse.Namespace) -> None:
     """Run one figure's notebook."""
     from .publish.figures import make_figure
 
-    path, found = make_figure(args.id, _typed(args.p), args.out, args.workers)
-    _print_claims(found)
-    print(f"Wrote {path} and its companions.")
+    made = make_figure(args.id, _typed(args.p), args.out, args.workers)
+    _print_claims(made.verdicts)
+    print(f"Wrote {made.picture} and its companions.")
+    if made.earlier:
+        print(f"The earlier set, which differs, is kept in {made.earlier}")
 
 
 def claims(args: argparse.Namespace) -> None:
@@ -149,26 +172,29 @@ def run(args: argparse.Namespace) -> None:
         if target and files.count(target.resolve()) > 1:
             raise InputError(f"{target} is named twice, and would be overwritten")
     from .agents import named, own
+    from .engine.jobs import Job
     from .export import export
-    from .simulation import Job
     from .tasks import CliffTask, MazeTask
 
     maze = {} if args.maze is None else {"maze": args.maze}
     task = MazeTask(**maze, **given) if given else CliffTask(**maze, episodes=args.episodes)
     with own.blaming(args.agent):
         agent = named(args.agent, {name: checks.read_value(value) for name, value in _typed(args.p).items()})
-        print(export(Job(task, agent, args.runs, args.seed, args.workers), args.out, args.plot))
+        export(Job(task, agent, args.runs, args.seed, args.workers), args.out, args.plot)
 
 
 def show(args: argparse.Namespace) -> None:
     """Draw a map."""
-    from .export import show_map
+    from .show import show_map
 
     print(show_map(args.maze, args.out))
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP"):  # they clean up as Ctrl-C does, unless nohup has turned one off
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # it has no work here, and each of its threads reserves memory
     os.environ.setdefault("MPLBACKEND", "agg")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -181,6 +207,7 @@ def main() -> None:
         print(f"mazelib: {str(error) or 'out of memory'}", file=sys.stderr, flush=True)
         os._exit(2)
     except KeyboardInterrupt as stop:
-        print(f"mazelib: interrupted{stop}; earlier outputs are unchanged", file=sys.stderr, flush=True)
+        with suppress(OSError):  # after a hang-up there is no terminal
+            print(f"mazelib: interrupted{stop}; earlier outputs are unchanged", file=sys.stderr, flush=True)
         os._exit(130)  # files are cleaned up by now, and a thread may be deep in compiling
     sys.exit(status)

@@ -1,71 +1,89 @@
-"""Both kinds of task as Gymnasium environments. Importing this module registers them."""
+"""The tasks as Gymnasium environments. Importing this module registers them."""
 
+from bisect import bisect_right
+from functools import cache
+from itertools import accumulate
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
 from . import checks
+from .basics.moves import Moves
 from .checks import MAX_SEED, InputError, brief
 from .tasks import CliffTask, MazeTask, Task
-from .tasks.stepper import Stepper
-from .tasks.world import CUT_OFF, FINISHED, GOING, Batch
 
 PIXELS = 24
-COLOURS = {".": (255, 255, 255), "#": (60, 60, 60), "X": (213, 94, 0), "S": (200, 200, 200), "C": (240, 228, 66)}
+COLOURS = {".": (255, 255, 255), "#": (60, 60, 60), "S": (200, 200, 200)}
+CLIFF_COLOURS = {"X": (213, 94, 0), "C": (240, 228, 66)}
 GOAL_COLOUR, AGENT_COLOUR = (0, 158, 115), (0, 60, 130)
+
+
+@cache
+def _mask(legal: Moves, moves: int) -> np.ndarray:
+    return np.array([move in legal for move in range(moves)], np.int8)
 
 
 class TaskEnv(gym.Env[Any, Any]):
     """One trial or episode of a task is one Gymnasium episode, and the observation is the cell.
 
-    ``reset()`` goes on to the next trial of the schedule, and starts it again after the last.
-    ``reset(seed=...)`` starts it again at once. ``info["action_mask"]`` marks the legal moves; another
-    move wastes a step.
+    ``reset()`` goes on to the next trial of the schedule, even if the last one was left unfinished, and starts the
+    schedule again after its end. ``reset(seed=...)`` starts it again at once.
+
+    ``info`` holds the ``action_mask`` of the cell returned; another move wastes a step. It also holds the ``phase``,
+    the ``trial``, counted from 1, and whether the step was a ``miss`` in a corridor maze or a ``fall`` on a cliff.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 8}
 
     def __init__(self, task: Task, render_mode: str | None = None) -> None:
-        self.task = task
+        self.task, self.world = task, task.World(task)
         self.render_mode = render_mode and checks.choice("render_mode", render_mode, ["rgb_array"])
-        self.observation_space = gym.spaces.Discrete(len(task.grid.tiles))
-        self._moves = 5 if isinstance(task, MazeTask) else 4
-        self.action_space = gym.spaces.Discrete(self._moves)
-        self._cell, self._left, self._status, self._grid = task.grid.start, 0, FINISHED, task.grid
+        self.observation_space = gym.spaces.Discrete(task.cells)
+        self.action_space = gym.spaces.Discrete(task.moves)
+        self._phases = [stretch.name for stretch in task.stretches]
+        self._phase_ends = list(accumulate(stretch.trials for stretch in task.stretches))
+        self._trial, self._phase = 0, ""  # no trial has begun
+        self._stepped = self._under_way = False
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None or not self._left:
-            run_seed = int(self.np_random.integers(MAX_SEED))
-            self._stepper = Stepper(self.task.kind, Batch(self.task.rules, range(1), run_seed))
-            self._stepper.next_run()
-            self._left = self.task.length
-        if isinstance(self.task, CliffTask):
-            self._grid = self.task.grid_in(self.task.length - self._left + 1)
-        self._cell, legal = self._stepper.begin()
-        self._status = GOING
-        return self._cell, self._info(legal)
+        if seed is not None or not self._trial or self._trial + self._stepped > self._phase_ends[-1]:
+            self.world.start(int(self.np_random.integers(MAX_SEED)), 0)
+            self._trial, self._stepped = 0, True
+        if self._stepped:  # a trial in which no move was made is still to come
+            self.world.begin(self._trial)
+            self._phase = self._phases[bisect_right(self._phase_ends, self._trial)]
+            self._trial += 1
+        self._stepped, self._under_way = False, True
+        return self.world.cell, self._info()
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        if self._status != GOING:
+        if not self._under_way:
             raise gym.error.ResetNeeded("no episode is under way; call reset()")
-        if not self.action_space.contains(action):
-            raise InputError(f"{brief(action)} is not a move; the moves are 0 to {self._moves - 1}")
-        self._cell, legal, reward, self._status = self._stepper.step(int(action))
-        self._left -= self._status != GOING
-        return self._cell, reward, self._status == FINISHED, self._status == CUT_OFF, self._info(legal)
+        is_move = 0 <= action < self.task.moves if type(action) in (int, np.int64) else action in self.action_space
+        if not is_move:
+            raise InputError(f"{brief(action)} is not a move; the moves are 0 to {self.task.moves - 1}")
+        world = self.world
+        _, reward, done = world.step(int(action))
+        self._stepped, self._under_way = True, not done
+        return world.cell, reward, done and not world.truncated, world.truncated, self._info()
 
-    def _info(self, legal: tuple[int, ...]) -> dict[str, Any]:
-        return {"action_mask": np.array([move in legal for move in range(self._moves)], np.int8)}
+    def action_masks(self) -> np.ndarray:
+        """Which moves are legal, as sb3-contrib's MaskablePPO asks for them."""
+        return _mask(self.world.legal, self.task.moves).astype(bool)
+
+    def _info(self) -> dict[str, Any]:
+        mask = _mask(self.world.legal, self.task.moves).copy()
+        return {"action_mask": mask, "phase": self._phase, "trial": self._trial, self.task.error: self.world.erred}
 
     def render(self) -> Any:
         if self.render_mode is None:
             return None
-        grid, special = self._grid, ".#S" if isinstance(self.task, MazeTask) else COLOURS
-        cells = np.array([COLOURS[tile] if tile in special else GOAL_COLOUR for tile in grid.tiles], np.uint8)
+        grid, colours = self.task.grid_in(self._trial), COLOURS | CLIFF_COLOURS if self.task.cliffs else COLOURS
+        cells = np.array([colours.get(tile, GOAL_COLOUR) for tile in grid.tiles], np.uint8)
         image = cells.reshape(grid.height, grid.width, 3).repeat(PIXELS, axis=0).repeat(PIXELS, axis=1)
-        top, left = (PIXELS * index + PIXELS // 4 for index in divmod(self._cell, grid.width))
+        top, left = (PIXELS * index + PIXELS // 4 for index in divmod(self.world.cell, grid.width))
         image[top : top + PIXELS // 2, left : left + PIXELS // 2] = AGENT_COLOUR
         return image
 

@@ -1,90 +1,78 @@
-"""What `mazelib run` and `mazelib show` write. Results go out batch by batch, so memory does not grow with the runs."""
+"""What `mazelib run` writes. Results go out batch by batch, so memory does not grow with the runs."""
 
-from contextlib import ExitStack
+import sys
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow
-import pyarrow.csv
 
-from . import checks, stats
+from . import stats
+from .engine.jobs import Batch, Job
 from .files import replacing
-from .simulation import Job
-from .tasks import CliffTask, MazeTask, maps
-from .tasks.world import Batch
-
-PICTURES = (".png", ".svg", ".pdf")
+from .outputs import TableFormat, check_picture, is_standard_output
+from .simulation import Layout
+from .tasks import Task
 
 
-def check_picture(path: Path) -> None:
-    checks.choice("picture format", path.suffix.lower(), PICTURES)
+class Curve:
+    """The task's learning curve, from sums over the runs."""
+
+    def __init__(self, job: Job) -> None:
+        self.task, self.runs, self.layout = job.task, len(job.runs), Layout(job, job.task.clock)
+        self.sums = np.zeros((4, self.layout.rows_per_run))
+
+    def sums_of(self, batch: Batch) -> np.ndarray:
+        """The measure, its square, the trials cut off, and the rows that this flatters."""
+        measure = self.task.measure
+        reduced = self.layout.reduce({name: batch.columns[name] for name in (measure, "truncated")})
+        values, flattered = reduced[measure].astype(float), self.task.flattered(reduced, measure)  # type: ignore[arg-type]
+        return np.array([part.sum(axis=0) for part in (values, values**2, reduced["truncated"], flattered)])  # type: ignore[union-attr]
+
+    def summary(self) -> pd.DataFrame:
+        totals, squares, truncated, flattered = self.sums
+        mean = totals / self.runs
+        deviation = np.sqrt(np.maximum(squares - self.runs * mean**2, 0) / max(self.runs - 1, 1))
+        low, high = stats.t_interval(mean, deviation, self.runs)
+        table = self.layout.frame(range(1), {"mean": mean, "low": low, "high": high, "truncated": truncated})
+        return stats.leave_open(table, flattered > 0)
+
+    def words(self) -> str:
+        task, (totals, _, _, flattered) = self.task, self.sums
+        late = max(1, task.stretches[-1].length // 10)
+        mean = f"{totals[-late:].mean() / self.runs:.2f}"
+        if flattered[-late:].any():
+            mean = f"unknown, as {task.unit}s were cut off"
+        return f"Mean {task.measure} per {task.unit} in the last {late:,} {task.clock}s: {mean}{_levels(task)}."
 
 
-def export(job: Job, out: Path | None, plot: Path | None) -> str:
-    """Write the table and the plot, whole or not at all. Returns a summary."""
-    task = job.task
-    corridor = isinstance(task, MazeTask)
-    measure, unit = ("steps", "trial") if corridor else ("reward", "episode")
-    curve = Job(task, job.agent, 1, 0, 1, "period" if corridor else None)
-    plain = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
+def _levels(task: Task) -> str:
+    found = ", ".join(f"{name} {level:.2f}" for name, level in sorted(task.levels().items()))
+    return f" ({found})" if found else ""
 
-    def finish(batch: Batch) -> tuple[Any, np.ndarray, int]:
-        columns, text = job.columns(batch), pyarrow.BufferOutputStream()
-        if out:
-            pyarrow.csv.write_csv(pyarrow.table(job.frame(columns)), text, plain)
-        values = curve.columns(batch)[measure].astype(float)
-        return (text.getvalue(), np.array([values.sum(axis=0), (values**2).sum(axis=0)]), columns["truncated"].sum())
 
-    with ExitStack() as files:
-        if plot:
+def export(job: Job, out: Path | None, plot: Path | None) -> None:
+    """Write the table and then the plot, each whole or not at all, and print a summary."""
+    task, layout, curve = job.task, Layout(job), Curve(job)
+    table = TableFormat(out) if out else None
+
+    def finish(batch: Batch) -> tuple[Any, np.ndarray]:
+        part = table and table.encode(layout.frame(batch.runs, batch.columns), batch.runs.start == job.runs.start)
+        return part, curve.sums_of(batch)
+
+    with ExitStack() as later:
+        if plot:  # a plot that cannot be written is refused before anything runs
             check_picture(plot)
-            picture = files.enter_context(replacing(plot))
-        if out:
-            table = files.enter_context(files.enter_context(replacing(out)).open("wb"))
-            table.write(",".join(job.columns(job.batch(range(0)))).encode() + b"\n")
-        sums, truncated, runs = np.zeros((2, curve.rows_per_run)), 0, len(job.runs)
-        for text, moments, cut in job.results(finish, None):
-            sums, truncated = sums + moments, truncated + int(cut)
-            if out:
-                table.write(text)
-        mean = sums[0] / runs
+            picture = later.enter_context(replacing(plot))
+        with table.writing() if table else nullcontext(lambda part: None) as write:
+            for part, sums in job.results(finish):
+                write(part)
+                curve.sums += sums
         if plot:
             from .plot import curve_chart
 
-            deviation = np.sqrt(np.maximum(sums[1] - runs * mean**2, 0) / max(runs - 1, 1))
-            low, high = stats.t_interval(mean, deviation, runs)
-            calendar = curve.frame({"run": np.zeros((1, 1)), **curve.calendar})
-            summary = pd.DataFrame({**calendar, "mean": mean, "low": low, "high": high})
-            curve_chart({job.agent.label: summary}, measure, task).save(picture)
-    late = max(1, (task.periods if isinstance(task, MazeTask) else task.length) // 10)
-    levels = f"optimum {task.optimum:.2f}" + (f", random {task.random_level:.2f}" if isinstance(task, MazeTask) else "")
-    return (
-        f"{task.title}: {job.agent.label}, {runs:,} runs of {task.length:,} {unit}s, {truncated:,} truncated.\n"
-        f"Mean {measure} per {unit} in the last {late:,} {'period' if corridor else unit}s: "
-        f"{mean[-late:].mean():.2f} ({levels})."
-    )
-
-
-def show_map(source: str, out: Path | None) -> str:
-    """The map as text. With no task to say what it is for, its letters decide."""
-    grid = maps.load(source)
-    letters = "".join(sorted(set(grid.tiles) - set("S.#")))
-    on_cliff = "G" in letters and set(letters) <= set("CGX") or grid.tiles.count("X") > 1
-    if not letters:
-        raise checks.InputError(f"{grid.name}: the map has no goal; mark one with a letter")
-    task = CliffTask(grid) if on_cliff else MazeTask(grid, letters)
-    if out:
-        from .plot import draw_task
-
-        check_picture(out)
-        with replacing(out) as partial:
-            axes: Any = draw_task(task)
-            axes.set_title(grid.name, loc="center", parse_math=False)
-            axes.figure.savefig(partial, dpi=200)
-    if isinstance(task, MazeTask):
-        facts = "a corridor maze; steps to each site: " + ", ".join(f"{k} {v}" for k, v in task.distances.items())
-    else:
-        facts = f"a cliff walk; the best route earns {task.optimum:.4g}"
-    return "\n".join(" ".join(row) for row in str(grid).split()) + f"\n{grid.height}×{grid.width}, as {facts}"
+            curve_chart({job.label: curve.summary()}, task.measure, task).save(picture)
+    size = f"{curve.runs:,} runs of {task.length:,} {task.unit}s, {curve.sums[2].sum():,.0f} truncated"
+    aside = sys.stderr if out and is_standard_output(out) else sys.stdout
+    print(f"{task.title}: {job.label}, {size}.\n{curve.words()}", file=aside)

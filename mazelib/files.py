@@ -1,8 +1,11 @@
 """Reading users' files, writing files whole or not at all, and telling when sources have changed."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import os
+import shutil
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from filecmp import cmp
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,37 +27,100 @@ def read_text(path: Path, limit: int = 1_000_000) -> str:
     return text
 
 
+def _sweep(folder: Path) -> None:
+    """Remove the scratch folders that killed commands have left here. A living command holds its folder's lock."""
+    from filelock import FileLock
+
+    for marker in folder.glob(".partial-*/locked"):
+        with suppress(OSError):  # which includes filelock's Timeout
+            with FileLock(marker.with_name("lock"), timeout=0):
+                marker.unlink()
+            shutil.rmtree(marker.parent)
+
+
 @contextmanager
 def scratch_in(folder: Path) -> Iterator[Path]:
-    """A temporary folder inside `folder`, from which a rename is atomic."""
+    """A private temporary folder inside `folder`, from which a rename is atomic."""
+    from filelock import FileLock
+
     try:
         folder.mkdir(parents=True, exist_ok=True)
         scratch = TemporaryDirectory(prefix=".partial-", dir=folder, ignore_cleanup_errors=True)
     except OSError as error:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise InputError(f"cannot write to the folder {folder}: {cause}") from None
-    with scratch:
-        yield Path(scratch.name)
+    with scratch, FileLock(Path(scratch.name, "lock")):
+        Path(scratch.name, "locked").touch()
+        _sweep(folder)
+        (inside := Path(scratch.name, "files")).mkdir()
+        yield inside
+
+
+def check_replaceable(path: Path) -> None:
+    """A rename would replace anything, so ask what writing to the file would."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"cannot write {path}: it is not an ordinary file")
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise InputError(f"cannot write {path}: it is write-protected")
+
+
+def take_place(new: Path, path: Path) -> None:
+    """Move a finished file to `path` at a stroke. It keeps the permissions and owner of the file that it replaces."""
+    check_replaceable(path)
+    if path.exists():
+        shutil.copymode(path, new)
+        with suppress(OSError, AttributeError):  # only some users may, and Windows has no chown
+            os.chown(new, -1, path.stat().st_gid)
+            os.chown(new, path.stat().st_uid, -1)
+    new.replace(path)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` only if the block succeeds."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"cannot write {path}: it is not an ordinary file")
-    path = path.resolve()
-    with scratch_in(path.parent) as scratch:
+    path = path.expanduser()
+    check_replaceable(path)
+    with scratch_in(path.resolve().parent) as scratch:
         yield scratch / path.name
-        (scratch / path.name).replace(path)
+        take_place(scratch / path.name, path.resolve())
+
+
+def replace_together(new: Collection[Path], folder: Path) -> None:
+    """Move these files into a folder. If one cannot be moved, all that they replaced comes back."""
+    targets = [folder / path.name for path in new]
+    for target in targets:
+        check_replaceable(target)
+    with scratch_in(folder) as backup:
+        for target in filter(Path.exists, targets):
+            shutil.copy2(target, backup, follow_symlinks=False)
+        try:
+            for path, target in zip(new, targets, strict=True):
+                take_place(path, target)
+        except BaseException:
+            for target in (folder / path.name for path in new if not path.exists()):
+                if os.path.lexists(backup / target.name):
+                    (backup / target.name).replace(target)
+                else:
+                    target.unlink()
+            raise
+
+
+def keep_copy(paths: Collection[Path], parent: Path, name: str) -> Path:
+    """Copy these files into a folder of `parent` that is named after their contents. Returns that folder."""
+    kept = parent / f"{name}-{digest(paths)[:8]}"
+    while kept.exists() and any(
+        not (kept / path.name).is_file() or not cmp(path, kept / path.name, False) for path in paths
+    ):
+        kept = kept.with_name(f"{kept.name}+")  # that copy has been edited since
+    if not kept.exists():
+        with scratch_in(parent) as scratch:
+            for path in paths:
+                shutil.copy2(path, scratch)
+            scratch.rename(kept)
+    return kept
 
 
 def digest(paths: Iterable[Path], *extra: str) -> str:
     """A short hash of these files' contents and these texts."""
     parts = [path.read_bytes() for path in sorted(paths)] + [part.encode() for part in extra]
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
-
-
-def move_files(source: Path, target: Path) -> None:
-    """Move finished files into a folder, each replacing its namesake at a stroke."""
-    for path in source.iterdir():
-        path.replace(target / path.name)

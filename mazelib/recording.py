@@ -8,27 +8,20 @@ import numpy as np
 import pandas as pd
 
 from . import checks
-from .agents import episodic, habit_former, units
+from .agents import Agent
+from .basics.log import Log
 from .checks import MAX_LENGTH, InputError
-from .simulation import Job
-from .tasks import MazeTask, Task
-from .tasks.world import EVENT, Batch, Event
+from .engine.jobs import Batch, Job
+from .engine.loop import MAX_EVENTS, TOO_MANY_EVENTS
+from .simulation import Layout
+from .tasks import Task
 
-MAX_EVENTS = 20_000_000
-# Each table's kind of event, and its fields: a type, or the names of its codes.
-TABLES: dict[str, tuple[Event, dict[str, Any]]] = {
-    "steps": (Event.STEP, {"cell": int, "move": int, "next_cell": int, "reward": float, "error": bool}),
-    "plans": (Event.PLAN, {"unit": int, "rule": episodic.RULES, "rejected": int, "stored": int}),
-    "endings": (Event.ENDING, {"unit": int, "ending": episodic.ENDINGS, "streak": int}),
-    "units": (Event.UNIT, {"unit": int, "source": units.SOURCES, "b": int, "t": int, "t_fail": int, "value": float}),
-    "links": (Event.LINK, {"source": int, "target": int, "w": int}),
-    "trusts": (Event.TRUST, {"unit": int, "trust": float}),
-    "choices": (Event.CHOICE, {"cell": int, "move": int, "explored": bool, "triggered": bool, "habit": int}),
-    "timers": (Event.TIMER, {"cell": int, "move": int, "credit": float}),
-    "values": (Event.VALUE, {"cell": int, "move": int, "q": float, "target": float}),
-    "habits": (Event.HABIT, {"cell": int, "move": int, "destination": int, "edit": habit_former.EDITS}),
-    "subgoals": (Event.SUBGOAL, {"cell": int, "probing": bool}),
-}
+STEPS = {"cell": int, "move": int, "next_cell": int, "reward": float, "error": bool}
+
+
+def events_of(agent: Any) -> dict[str, dict[str, Any]]:
+    """The tables of a whole recording of this agent, and their fields."""
+    return {"steps": STEPS} | (agent.events if isinstance(agent, Agent) else {})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +34,7 @@ class Recording:
     - ``plans``, ``endings``, ``units``, ``links`` and ``trusts``, for the episodic agent.
     - ``timers`` (started or credited) and ``values`` (a timer's update of Q), for Q-Timer and Habit-Former.
     - ``choices`` and ``habits`` (edits of the table), for Habit-Former; ``choices`` and ``subgoals`` for Habit-subgoal.
+    - Any other table that the agent's class declares in ``events``.
     - ``results`` is what :func:`simulate` returns.
     """
 
@@ -51,7 +45,7 @@ class Recording:
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name not in vars(self).get("tables", ()):
-            raise AttributeError(f"this recording has no {name}")
+            raise AttributeError(f"this recording has no {name}; it has: {', '.join(vars(self).get('tables', ()))}")
         return self.tables[name]
 
     def __repr__(self) -> str:
@@ -59,51 +53,74 @@ class Recording:
 
 
 def record(
-    task: Task,
-    agent: Any,
-    run: int | range = 0,
-    seed: int = 0,
-    *,
-    only: Collection[str] = tuple(TABLES),
-    since: int = 1,
+    task: Task, agent: Any, run: int | range = 0, seed: int = 0, *, only: Collection[str] | None = None, since: int = 1
 ) -> Recording:
     """Record one run in full, or a range of runs. They are the same runs as in :func:`simulate`.
 
-    :param only: the tables to keep.
+    :param only: the tables to keep; by default all.
     :param since: the first trial or episode to keep.
     """
     if not isinstance(run, range):
         run = range(checks.whole("run", run, 0, checks.MAX_RUNS - 1), run + 1)
-    job = Job(task, agent, run, seed, None)
+    return _recorded(Job(task, agent, run, seed, None), only, since)
+
+
+def watch(task: Task, trained: Any) -> pd.DataFrame:
+    """The steps that a copy of a trained agent takes, if the task goes on a little longer."""
+    job = Job(task.encore(), trained, 1, 0, 1)
+    job.resets_agent = False
+    return _recorded(job, "steps", 1).steps
+
+
+def _recorded(job: Job, only: Collection[str] | None, since: int) -> Recording:
+    task, run = job.task, job.runs
     if len(run) * task.length > checks.MAX_ROWS:
         raise InputError(f"a recording holds at most {checks.MAX_ROWS:,} trials or episodes; record fewer runs")
-    names = [checks.choice("table", name, TABLES) for name in ([only] if isinstance(only, str) else only)]
-    wanted = sum({1 << TABLES[name][0] for name in names})
-    checks.whole("since", since, 1, MAX_LENGTH)
-    too_many = InputError(f"a recording holds at most {MAX_EVENTS:,} events; shorten it, or use `only` or `since`")
+    declared = events_of(job.agent)
+    names = [only] if isinstance(only, str) else list(declared if only is None else only)
+    kinds = {name: list(declared).index(checks.choice("table", name, declared)) for name in names}
+    job.wanted, job.since = list(kinds.values()), checks.whole("since", since, 1, MAX_LENGTH)
+    widths = np.array([len(fields) for fields in declared.values()])
 
-    def begin(runs: range, room: int = 2**18) -> Batch:
-        return job.batch(runs, events=np.empty(room, EVENT), wanted=wanted, since=since)
+    def finish(batch: Batch) -> tuple[dict[str, pd.DataFrame], int]:
+        events = _Events(batch.log, widths)
+        tables = {name: events.table(kind, task.unit, declared[name]) for name, kind in kinds.items()}
+        return tables, len(events.order)
 
-    def finish(batch: Batch) -> tuple[np.ndarray, pd.DataFrame]:
-        count = batch.world["event_count"]
-        if count > MAX_EVENTS:
-            raise too_many
-        if count > len(batch.fields["events"]):  # now that their number is known, repeat the runs with room
-            batch = begin(batch.runs, count)
-            job.agent.run(task.kind, batch)
-        events = batch.fields["events"][:count]
-        return events[events["trial"] >= since], job.frame(job.columns(batch))
+    results = job.new_columns(len(run))
+    parts: dict[str, list[pd.DataFrame]] = {name: [] for name in kinds}
+    total = 0
+    for tables, count in job.results(finish, table=results):
+        for name, table in tables.items():
+            parts[name].append(table.set_axis(table.index + total))
+        if (total := total + count) > MAX_EVENTS:
+            raise InputError(TOO_MANY_EVENTS)
+    whole = {name: pd.concat(tables) for name, tables in parts.items()}
+    return Recording(task, job.agent, Layout(job).frame(run, results), whole)
 
-    parts, total = [], 0
-    for part in job.results(finish, None, begin):
-        parts.append(part)
-        if (total := total + len(part[0])) > MAX_EVENTS:
-            raise too_many
-    events = np.concatenate([events for events, _ in parts])
-    period = "trial" if isinstance(task, MazeTask) else "episode"
-    tables = {name: _table(events, period, *TABLES[name]) for name in names}
-    return Recording(task, job.agent, pd.concat([results for _, results in parts], ignore_index=True), tables)
+
+class _Events:
+    """A log's events, in the order of their dates."""
+
+    def __init__(self, log: Log, widths: np.ndarray) -> None:
+        self.kind, self.run, self.trial, self.step = log.heads.to_numpy().reshape(-1, 4).T
+        self.fields = log.fields.to_numpy()
+        self.offset = np.cumsum(widths[self.kind]) - widths[self.kind]
+        self.order = np.argsort(self.run.astype(np.int64) * 2**32 + self.step, kind="stable")
+
+    def table(self, kind: int, unit: str, fields: dict[str, Any]) -> pd.DataFrame:
+        index = np.flatnonzero(self.kind[self.order] == kind)
+        rows = self.order[index]
+        columns: dict[str, Any] = {"run": self.run[rows], unit: self.trial[rows], "step": self.step[rows]}
+        for place, (name, meaning) in enumerate(fields.items()):
+            values = self.fields[self.offset[rows] + place]
+            if isinstance(meaning, tuple):
+                columns[name] = pd.Categorical.from_codes(values.astype(np.int8), meaning)
+            else:
+                columns[name] = values.astype(np.int32 if meaning is int else meaning)
+                if meaning is not float and (columns[name] != values).any():
+                    raise InputError(f"the event field {name} is declared {meaning.__name__}; declare it float")
+        return pd.DataFrame(columns, index=index)
 
 
 def unit_routes(recording: Recording) -> pd.DataFrame:
@@ -121,15 +138,3 @@ def unit_routes(recording: Recording) -> pd.DataFrame:
     first = last - made["t"] - made["t_fail"] + 1
     routes = ["".join(letters[a - 1 : b]) for a, b in zip(first, last, strict=True)]
     return made.assign(first=first, last=last, route=routes)
-
-
-def _table(events: np.ndarray, period: str, kind: Event, fields: dict[str, Any]) -> pd.DataFrame:
-    order = np.flatnonzero(events["kind"] == kind)
-    events = events[order]
-    columns: dict[str, Any] = {"run": events["run"], period: events["trial"], "step": events["step"]}
-    for (name, meaning), values in zip(fields.items(), events["fields"].T, strict=False):
-        if isinstance(meaning, tuple):
-            columns[name] = pd.Categorical.from_codes(values.astype(np.int8), meaning)
-        else:
-            columns[name] = values.astype(np.int32 if meaning is int else meaning)
-    return pd.DataFrame(columns, index=order)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from . import checks
 from .checks import InputError
+from .tables import declare, kind_of, run_keys
 
 Z = 1.959963984540054
 SETTLED = 20  # the periods that must follow, all predicted, before a run counts as converged
@@ -61,17 +62,9 @@ def ratio(top: Any, bottom: Any) -> Estimate:
     return Estimate(float(value), value + spread.low - spread.value, value + spread.high - spread.value)
 
 
-def time_column(results: pd.DataFrame) -> str:
-    return "episode" if "episode" in results else "period"
-
-
-def main_measure(results: pd.DataFrame) -> str:
-    return "reward" if "reward" in results else "steps"
-
-
 def between(results: pd.DataFrame, first: int = 1, last: int | None = None, phase: str = "main") -> pd.DataFrame:
     """The rows of episodes, or of one phase's periods, from `first` to `last`."""
-    time = results[time_column(results)]
+    time = results[kind_of(results).clock]
     kept = time.between(first, time.max() if last is None else last)
     rows = results[kept & (results["phase"] == phase) if "phase" in results else kept]
     if rows.empty:
@@ -91,22 +84,84 @@ def convergence(by_period: pd.DataFrame) -> np.ndarray:
     return np.where(last_wrong <= main["period"].max() - SETTLED, last_wrong + 1.0, np.inf)
 
 
+def _per_run(results: pd.DataFrame, measure: str | None, by: Any) -> tuple[pd.DataFrame, list[str], str]:
+    """For each group and run: the mean `value`, the rows `cut` off, and whether that `flattered` the value."""
+    kind = kind_of(results)
+    numeric = [str(name) for name in results.select_dtypes(["number", "bool"])]
+    measure = checks.choice("measure", measure or kind.measure, numeric)
+    for name in ("run", "truncated"):
+        checks.choice("column", name, list(results))
+    by = [key for key in kind.keys[: kind.keys.index(kind.clock) + 1] if key in results] if by is None else by
+    keys = [checks.choice("column", key, list(results)) for key in ([by] if isinstance(by, str) else by)]
+    results = kind.ordered(results)
+    flattered = kind.flattered(results, measure) if results["truncated"].any() else None
+    rows = pd.DataFrame({"value": results[measure], "cut": results["truncated"]})
+    rows["flattered"] = False if flattered is None else flattered
+    groups = rows.groupby([results[key] for key in dict.fromkeys([*keys, *run_keys(results, keys)])], observed=True)
+    return groups.agg(value=("value", "mean"), cut=("cut", "sum"), flattered=("flattered", "any")), keys, measure
+
+
+def _over_runs(runs: pd.DataFrame, keys: list[str], shares: bool) -> pd.DataFrame:
+    groups = runs.groupby(keys or np.zeros(len(runs)), observed=True)
+    centre, count = groups["value"].mean(), groups.size()
+    low, high = _wilson_interval(centre, count) if shares else t_interval(centre, groups["value"].std(), count)
+    columns = {"mean": centre, "low": low, "high": high, "runs": count, "truncated": groups["cut"].sum()}
+    return pd.DataFrame(columns | {"flattered": groups["flattered"].any()}).reset_index(drop=not keys)
+
+
+def leave_open(summary: pd.DataFrame, flattered: Any) -> pd.DataFrame:
+    """Where a cut-off hides part of a cost, the mean is unknown, and only the interval's better end stands."""
+    cost = flattered & (summary["mean"] >= 0)  # steps and errors; the other kind is a negative reward
+    low, high = (summary[end].fillna(summary["mean"]).where(flattered, summary[end]) for end in ("low", "high"))
+    return summary.assign(
+        mean=summary["mean"].mask(flattered), low=low.mask(flattered & ~cost, -np.inf), high=high.mask(cost, np.inf)
+    )
+
+
 def summarize(results: pd.DataFrame, measure: str | None = None, by: str | Sequence[str] | None = None) -> pd.DataFrame:
     """A curve: ``mean``, its 95% interval ``low`` to ``high``, ``runs``, and how many rows were ``truncated``.
+
+    A trial that was cut off hides the rest of its steps, errors and costs. Their ``mean`` is then missing, and the
+    interval is open on the bad side. To pool tables of several seeds, give each a column ``seed``.
 
     :param measure: a column; by default ``steps`` in a corridor maze and ``reward`` on a cliff.
     :param by: the columns to group by; by default ``phase`` and ``period``, or ``episode``.
     """
-    numeric = [str(name) for name in results.select_dtypes(["number", "bool"])]
-    measure = checks.choice("measure", measure or main_measure(results), numeric)
-    by = [name for name in ("phase", "period", "episode") if name in results] if by is None else by
-    keys = [checks.choice("column", key, list(results)) for key in ([by] if isinstance(by, str) else by)]
-    runs = results.groupby([*keys, "run"], observed=True).agg(value=(measure, "mean"), cut=("truncated", "sum"))
-    groups = runs.groupby(keys or np.zeros(len(runs)), observed=True)
-    centre, count = groups["value"].mean(), groups.size()
-    if results[measure].dtype == bool and len(runs) == len(results):
-        low, high = _wilson_interval(centre, count)
-    else:
-        low, high = t_interval(centre, groups["value"].std(), count)
-    columns = {"mean": centre, "low": low, "high": high, "runs": count, "truncated": groups["cut"].sum()}
-    return pd.DataFrame(columns).reset_index(drop=not keys)
+    runs, keys, measure = _per_run(results, measure, by)
+    summary = _over_runs(runs, keys, results[measure].dtype == bool and len(runs) == len(results))
+    return declare(leave_open(summary, summary.pop("flattered")), kind_of(results))
+
+
+def compare(
+    results: pd.DataFrame,
+    baseline: pd.DataFrame,
+    measure: str | None = None,
+    *,
+    first: int = 1,
+    last: int | None = None,
+    by: str | Sequence[str] = (),
+) -> pd.DataFrame:
+    """How much higher a measure is in ``results`` than in ``baseline``, paired by run.
+
+    Returns both means, their ``difference``, its 95% interval ``low`` to ``high``, ``runs`` and ``truncated``. As in
+    :func:`summarize`, a mean that a cut-off hides is missing.
+
+    :param first: with ``last``, the main periods or the episodes to average over.
+    :param by: ``"period"`` or ``"episode"`` gives a row for each.
+    """
+    if kind_of(results) is not kind_of(baseline):
+        raise InputError("results from two kinds of task cannot be compared")
+    windows = [between(table, first, last) for table in (results, baseline)]
+    if len({frozenset(rows[kind_of(rows).clock].unique()) for rows in windows}) > 1:
+        raise InputError("the two tables differ in length; choose what they share with first= and last=")
+    (ours, keys, measure), (theirs, _, _) = (_per_run(rows, measure, by) for rows in windows)
+    if not ours.index.equals(theirs.index):
+        raise InputError("the two tables must hold the same runs, which are compared in pairs")
+    pairs = (ours.astype(float) + theirs.astype(float)).assign(value=ours["value"] - theirs["value"])
+    found = _over_runs(pairs.astype({"cut": int}), keys, False).rename(columns={"mean": "difference"})
+    found.loc[found.pop("flattered"), ["difference", "low", "high"]] = np.nan
+    for place, (name, runs) in enumerate((("results", ours), ("baseline", theirs)), len(keys)):
+        means = _over_runs(runs, keys, False)
+        found.insert(place, name, means["mean"].mask(means["flattered"]))
+    found.insert(len(keys), "measure", measure)
+    return found

@@ -10,25 +10,52 @@ from typing import Any
 import pandas as pd
 
 from . import checks, stats
-from .agents import named, runnable
+from .agents import Agent, named, runnable
+from .agents.own import label_of
+from .basics.columns import columns_of
 from .checks import InputError, brief
 from .simulation import simulate
-from .tasks import MazeTask, Task
+from .tasks import Task
 
 MAX_COMBINATIONS = 10_000
 
 
 def _parameters(thing: Any) -> list[str]:
-    return list(inspect.signature(thing.__init__ if inspect.isclass(thing) else type(thing).__init__).parameters)[1:]
+    cls = thing if inspect.isclass(thing) else type(thing)
+    listed = inspect.signature(cls.__init__).parameters.values()
+    names = [about.name for about in listed if about.kind not in (about.VAR_KEYWORD, about.VAR_POSITIONAL)][1:]
+    return [*names, *cls.settings] if issubclass(cls, Agent) else names
 
 
 def _with(thing: Any, settings: dict[str, Any]) -> Any:
     own = {name: value for name, value in settings.items() if name in _parameters(thing)}
     if inspect.isclass(thing):
         return thing(**own)
-    if own and not dataclasses.is_dataclass(thing):
-        raise InputError(f"to sweep {', '.join(own)}, give the class {type(thing).__name__}, not an instance")
-    return dataclasses.replace(thing, **own) if own else thing
+    if not own:
+        return thing
+    if isinstance(thing, Agent) and own.keys() <= thing.settings.keys():
+        return thing.with_settings(**own)
+    if dataclasses.is_dataclass(thing):
+        return dataclasses.replace(thing, **own)  # type: ignore[type-var]
+    raise InputError(f"to sweep {', '.join(own)}, give the class {type(thing).__name__}, not an instance")
+
+
+def _labels(agents: Sequence[Any]) -> list[str]:
+    """Agents of the same name are told apart by their settings, or else by their place in the list."""
+    labels = [label_of(agent) for agent in agents]
+    for index, agent in enumerate(agents):
+        changes = agent.changed_settings() if isinstance(agent, Agent) else {}
+        if changes and sum(label_of(other) == label_of(agent) for other in agents) > 1:
+            labels[index] += f" ({', '.join(f'{name}={value}' for name, value in changes.items())})"
+    return [f"{label} #{place}" if labels.count(label) > 1 else label for place, label in enumerate(labels, 1)]
+
+
+def _averages_by_period(task: Task, agent: Any, measure: str | None, by: str | Sequence[str]) -> bool:
+    """Whether a table of periods holds the measure and the groups."""
+    dropped = {
+        column.name for column in columns_of(task.World) + columns_of(type(agent)) if column.per_period == "drop"
+    }
+    return not {task.unit, *dropped} & {measure, *([by] if isinstance(by, str) else by)}
 
 
 def sweep(
@@ -49,6 +76,7 @@ def sweep(
     :param agents: an agent or a list of them: instances, names or classes.
     :param grid: values for parameters of the task or of the agents. An agent without one ignores it.
     :param first: with ``last``, the main periods or the episodes to average over.
+    :param measure: a column; by default the task's own. In a corridor maze it is first combined over each period.
     :param by: ``"period"`` or ``"episode"`` gives a curve for each combination.
     """
     agents = agents if isinstance(agents, list | tuple) else [agents]
@@ -64,15 +92,15 @@ def sweep(
         raise InputError(f"a sweep needs from 1 to {MAX_COMBINATIONS:,} combinations of agents and settings")
 
     plan = []  # built first, so that a bad value is refused before anything runs
-    for agent in agents:
+    for agent, label in zip(agents, _labels(agents), strict=True):
         names = [name for name in axes if name in _parameters(task) + _parameters(agent)]
         for values in itertools.product(*(axes[name] for name in names)):
             settings = dict(zip(names, values, strict=True))
-            variant = _with(agent, settings)
-            plan.append((_with(task, settings), variant, {"agent": runnable(variant, task.kind).label, **settings}))
+            variant = runnable(_with(agent, settings), task.kind)
+            plan.append((_with(task, settings), variant, {"agent": label, **settings}))
     tables = []
     for variant_task, agent, labels in plan:
-        per = "period" if isinstance(task, MazeTask) and not {"trial", "goal"} & {*by, str(by)} else None
+        per = task.clock if _averages_by_period(task, agent, measure, by) else None
         results = simulate(variant_task, agent, runs, seed, workers=workers, per=per)
         tables.append(stats.summarize(stats.between(results, first, last), measure, by).assign(**labels))
     table = pd.concat(tables, ignore_index=True)

@@ -58,7 +58,7 @@ def test_an_own_agent_and_map_from_the_shell(mazelib, tmp_path):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("run --goals AB --agent sarsa", "cannot run in a corridor maze"),
+        ("run --goals AB --agent habit-subgoal", "not in a corridor maze"),
         ("run --goals AB --agent episodic -p cap=3", "choose from: epsilon"),
         ("run --goals AB --agent episodic -p merge_cap", "NAME=VALUE"),
         ("run --goals AB --agent episodic --slip nan", "not nan"),

@@ -3,7 +3,7 @@
 import pytest
 
 import mazelib as ml
-from mazelib.tasks.maps import DOWN, LEFT, RIGHT, UP
+from mazelib.basics.moves import DOWN, LEFT, RIGHT, UP
 
 R = 100 / 3
 

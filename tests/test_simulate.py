@@ -6,9 +6,9 @@ from gymnasium.utils.env_checker import check_env
 from scipy.stats import binomtest, ttest_1samp
 
 import mazelib as ml
-from mazelib import rng, stats
+from mazelib import stats
 from mazelib.agents import AGENTS
-from mazelib.compiled import new
+from mazelib.basics.stream import Stream
 
 MAZE, CLIFF = ml.MazeTask("cross", "ABCC", 15, "A*3 BC*2", slip=0.1, noise=0.1), ml.CliffTask(episodes=520)
 
@@ -30,18 +30,18 @@ class Wanderer:
 
 
 def test_the_generator_is_splitmix64():
-    stream = new(rng.STREAM)
-    stream["state"] = 1234567
-    assert [rng.bits(stream) for _ in range(3)] == [6457827717110365317, 3203168211198807973, 9817491932198370423]
+    stream = Stream()
+    stream.state = 1234567
+    assert [stream.bits() for _ in range(3)] == [6457827717110365317, 3203168211198807973, 9817491932198370423]
 
 
 @pytest.mark.parametrize("name", AGENTS)
 def test_a_run_depends_only_on_the_seed_and_its_number(name):
-    task = MAZE if MAZE.kind in AGENTS[name].lives else CLIFF
+    task = CLIFF if CLIFF.kind in AGENTS[name].only_in else MAZE
     table = ml.simulate(task, name, 13, seed=3, workers=1)
     assert table.equals(ml.simulate(task, name, 13, seed=3, workers=2))
     assert table[table.run == 11].reset_index(drop=True).equals(ml.simulate(task, name, range(11, 12), seed=3))
-    assert table.equals(ml.record(task, name, range(13), seed=3, only="plans").results)
+    assert table.equals(ml.record(task, name, range(13), seed=3, only="steps").results)
     assert name == "habit-subgoal" or not table.equals(ml.simulate(task, name, 13, seed=4))
 
 
@@ -58,7 +58,7 @@ def test_columns_and_the_reduction_by_period():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: ml.simulate(MAZE, ml.Sarsa()), "these can: episodic"),
+        (lambda: ml.simulate(MAZE, ml.HabitSubgoal()), "only in a cliff walk.*plans on a grid"),
         (lambda: ml.simulate(MAZE, "nobody"), "choose from: episodic"),
         (lambda: ml.simulate(MAZE, ml.Random), "not its class"),
         (lambda: ml.simulate(MAZE, object()), "no reset"),

@@ -34,13 +34,13 @@ def named(name: str, settings: dict[str, Any]) -> Any:
     return AGENTS[checks.choice("agent", name.lower(), [*AGENTS, "FILE.py:CLASS"])](**settings)
 
 
-def runnable(agent: Any, kind: str) -> Agent | own.Driver:
-    """The agent as `simulate` runs it, if it can do this kind of task."""
+def runnable(agent: Any, kind: str) -> Any:
+    """The agent, or the one of this name, if it can do this kind of task."""
     if isinstance(agent, str):
         agent = named(agent, {})
-    if not isinstance(agent, Agent):
-        return agent if isinstance(agent, own.Driver) else own.Driver(agent, {})
-    if kind not in agent.lives:
-        able = ", ".join(name for name, other in AGENTS.items() if kind in other.lives)
-        raise checks.InputError(f"{agent.name} cannot run in a {kind}; these can: {able}")
+    own.check(agent)
+    if isinstance(agent, Agent):
+        for its_kind, reason in agent.only_in.items():
+            if kind != its_kind:
+                raise checks.InputError(f"{agent.name} runs only in a {its_kind}, not in a {kind}: {reason}")
     return agent

@@ -1,54 +1,161 @@
-"""What the built-in agents share: named, checked settings, and a compiled function that lives through runs."""
+"""What the built-in agents and their variants share: checked settings, columns, events, and the three methods."""
 
-from collections.abc import Callable
-from dataclasses import Field, asdict, dataclass, field, fields
-from typing import Any, ClassVar, Self
+import copy
+import inspect
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 
 import numpy as np
 
 from .. import checks
-from ..compiled import Record, layout, new
-from ..tasks.world import Batch
+from ..basics.columns import columns_of
+from ..basics.log import Log
+from ..basics.moves import MAX_MOVES, Moves, code_of, moves_in
+from ..basics.stream import AGENT_STREAM, Stream
+from ..checks import InputError, brief
 
+Number = TypeVar("Number", bool, int, float)
 READING, DEPARTURE, OURS = "our reading", "as in the paper; a change departs from it", "ours"
+UNLIMITED = 2**62
+NOT_SETTINGS = ("compiled",)
 
 
-def setting(default: Any, meaning: str, source: str = OURS, low: float = 0, high: float = 1) -> Any:
-    """A field of an agent. `source` is the place in the paper that states it, or why there is none."""
-    return field(default=default, metadata={"meaning": meaning, "source": source, "range": (low, high)})
+@dataclass(frozen=True)
+class Setting:
+    default: Any
+    meaning: str = ""
+    source: str = OURS
+    low: float = -UNLIMITED
+    high: float = UNLIMITED
+
+    def check(self, name: str, value: Any) -> Any:
+        if isinstance(self.default, bool):
+            return checks.flag(name, value)
+        if isinstance(self.default, int):
+            return checks.whole(name, value, int(self.low), int(self.high))
+        return checks.number(name, value, self.low, self.high)
 
 
-def check_setting(about: Field[Any], value: Any) -> Any:
-    if about.type is bool:
-        return checks.flag(about.name, value)
-    check: Any = checks.whole if about.type is int else checks.number
-    return check(about.name, value, *about.metadata["range"])
+def setting(default: Number, meaning: str = "", source: str = OURS, low: float = 0, high: float = 1) -> Number:
+    """Declare, in an agent's class, a setting that must lie from ``low`` to ``high``.
+
+    :param default: ``0.0``, ``0`` or ``False`` also sets its type.
+    :param source: the place in a paper that states it, or why there is none.
+    """
+    return cast(Number, Setting(default, meaning, source, low, high))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass_transform(kw_only_default=True, eq_default=False)
 class Agent:
-    """An agent's settings. It keeps nothing from one run to the next."""
+    """The parent of the built-in agents, and of any agent that is to be compiled.
 
-    name: ClassVar[str]
-    label: ClassVar[str]
-    # For each kind of task that it can do, a compiled `(world, memory, settings)` function.
-    lives: ClassVar[dict[str, Callable[..., None]]]
-    memory: ClassVar[np.dtype]
-    columns: ClassVar[dict[str, type]] = {}  # what it passes to `report`
+    A number in the class's body is a *setting*, which can be given by keyword. *State* is the attributes that
+    ``reset`` makes: numbers, numpy arrays, :class:`Growing`, :class:`Table`, and objects that hold these.
+    """
 
-    def __new__(cls, *unnamed: Any, **settings: Any) -> Self:
-        for name in settings:
-            checks.choice(f"parameter of {cls.name}", name, [about.name for about in fields(cls)])
-        return super().__new__(cls)
+    name: ClassVar[str] = ""  # in the shell
+    label: ClassVar[str] = "Agent"
+    settings: ClassVar[dict[str, Setting]] = {}
+    # What `note` can record: for each table, its fields' types, or the names that a field's codes stand for.
+    events: ClassVar[dict[str, dict[str, Any]]] = {}
+    early_events: ClassVar[tuple[str, ...]] = ()  # those that are dated before the move, even if `learn` notes them
+    event_kinds: ClassVar[dict[str, tuple[int, int]]] = {}
+    only_in: ClassVar[dict[str, str]] = {}  # the one kind of task that it can do, if so, and why
+    compiled = True
+    cells = moves = width = 0
 
-    def __post_init__(self) -> None:
-        for about in fields(self):
-            object.__setattr__(self, about.name, check_setting(about, getattr(self, about.name)))
+    def __init_subclass__(cls) -> None:
+        own = dict(vars(cls))
+        parents = [parent for parent in reversed(cls.__mro__[1:]) if issubclass(parent, Agent)]
+        cls.settings = {name: about for parent in parents for name, about in parent.settings.items()}
+        cls.events = {name: kinds for parent in (*parents, cls) for name, kinds in parent.events.items()}
+        cls.event_kinds = {name: (kind, len(cls.events[name])) for kind, name in enumerate(cls.events, 1)}
+        cls.label, cls.name = own.get("label", cls.__name__), own.get("name", cls.__name__)
+        for name, value in own.items():
+            if name.startswith("_") or name in NOT_SETTINGS or not isinstance(value, Setting | int | float):
+                continue
+            if name in cls.settings and not isinstance(value, Setting):
+                value = replace(cls.settings[name], default=cls.settings[name].check(name, value))
+            about = value if isinstance(value, Setting) else Setting(value)
+            if inspect.get_annotations(cls).get(name) in (float, "float"):
+                about = replace(about, default=float(about.default))
+            cls.settings[name] = about
+            setattr(cls, name, about.default)
 
-    def run(self, kind: str, batch: Batch) -> Record:
-        """Live through the batch's runs. Returns the memory as the last run left it."""
-        values = {**asdict(self), "unused": 0}  # a record needs at least one field
-        settings = np.array([tuple(values.values())], layout(**{k: type(v) for k, v in values.items()}))[0]
-        memory = new(self.memory)
-        self.lives[kind](batch.world, memory, settings)
-        return memory
+    def __init__(self, **settings: Any) -> None:
+        self._set(settings)
+
+    def _set(self, settings: dict[str, Any]) -> None:
+        if "compiled" in settings:
+            self.compiled = checks.flag("compiled", settings.pop("compiled"))
+        for name, value in settings.items():
+            about = self.settings[checks.choice(f"parameter of {self.name}", name, self.settings)]
+            setattr(self, name, about.check(name, value))
+
+    def with_settings(self, **settings: Any) -> Self:
+        """A copy with these settings changed."""
+        changed = copy.deepcopy(self)
+        changed._set(settings)
+        return changed
+
+    def changed_settings(self) -> dict[str, Any]:
+        """The settings that differ from the class's."""
+        return {name: value for name, about in self.settings.items() if (value := getattr(self, name)) != about.default}
+
+    def __repr__(self) -> str:
+        changes = ", ".join(f"{name}={value!r}" for name, value in self.changed_settings().items())
+        return f"{type(self).__name__}({changes})"
+
+    def prepare(self, cells: int, moves: int, width: int = 0) -> None:
+        """Say how many cells and moves the world has, before ``reset``. Only a loop of your own needs to call it.
+
+        :param width: the width of the map, if moves 0 to 3 go up, right, down and left on one.
+        """
+        self.cells = checks.whole("cells", cells, 1, checks.MAX_LENGTH)
+        self.moves = checks.whole("moves", moves, 1, MAX_MOVES)
+        self.width = checks.whole("width", width, 0, cells)
+        self.log = Log()
+
+    def reset(self, rng: Stream | np.random.Generator) -> None:
+        """Begin a run, knowing nothing. A variant that adds state calls ``super().reset(rng)`` and then makes it."""
+        if not self.cells:
+            raise InputError(f"{self.label} needs the size of its world: call prepare(cells, moves) before reset")
+        if isinstance(rng, Stream):
+            self.rng = rng
+        elif isinstance(rng, np.random.Generator):
+            self.rng = Stream()
+            self.rng.start(int(rng.integers(checks.MAX_SEED)), 0, AGENT_STREAM)
+        else:
+            raise InputError(f"reset needs a generator, such as np.random.default_rng(0), not {brief(rng)}")
+        for column in columns_of(type(self)):
+            setattr(self, column.attribute, column.initial)
+        self.unobserve()
+
+    def act(self, cell: int, legal: Moves) -> int:
+        """Return one of the legal moves."""
+        raise NotImplementedError("an agent needs an act method")
+
+    def observe(self, next_legal: Moves, cut_off: bool) -> None:
+        """See, before ``learn``, the moves that are open in the next cell, and whether the trial was cut off there.
+
+        A loop of your own can leave it out if all moves are always legal and no trial is cut off.
+        """
+        self.next_legal, self.cut_off = next_legal, cut_off
+
+    def unobserve(self) -> None:
+        """Assume what holds in a loop that never calls `observe`."""
+        self.observe(moves_in(code_of(range(self.moves))), False)
+
+    def learn(self, cell: int, move: int, reward: float, next_cell: int, done: bool) -> None:
+        """See the move really made, and what it led to. ``done`` is true when the trial is over, even if cut off."""
+
+    def end_run(self) -> None:
+        """Called after a run's last trial."""
+
+    def note(self, event: str, *fields: float) -> None:
+        """Add one of the class's ``events`` to the recording, if one is being made."""
+        if self.log.on:
+            kind, count = self.event_kinds.get(event, (0, None))
+            if count != len(fields):
+                raise InputError(f"`events` declares no {event!r} with {len(fields)} fields")
+            self.log.add(kind, fields)

@@ -1,175 +1,33 @@
-"""Episodic memory integration (Aota and Yamaguchi, §2). Numbers in brackets are the appendix's branches."""
+"""Episodic memory integration (Aota and Yamaguchi, §2 and the appendix).
 
-from dataclasses import dataclass
+The agent lives in *walks*. Each begins with a plan, goes on by replaying a unit or by exploring, and ends by editing
+the memory. Numbers and letters in brackets are the branches of the appendix's part 2.
+"""
 
-from numpy import int32
+from typing import Any
 
+import pandas as pd
+
+from ..basics.columns import column
+from ..basics.moves import RETURN, Moves
 from ..checks import MAX_LENGTH
-from ..compiled import Record, compiled, inlined, layout, signed
-from ..rng import one_of, uniform
-from ..tasks import MazeTask
-from ..tasks.corridor_rules import begin_run, legal, step
-from ..tasks.maps import RETURN
-from ..tasks.world import CUT_OFF, FINISHED, GOING, Event, World, here, note, report, running, stream
-from . import units
 from .base import DEPARTURE, READING, Agent, setting
-from .units import NONE, REWARD, find_or_create, first_from, ranked, set_link
+from .units import NONE, Memory, Steps
 
+# For recordings: why a unit was chosen, how a walk ended, and where a unit came from.
 RULES = ("link", "value", "explore")
 BY_LINK, BY_VALUE, EXPLORE = range(3)
 ENDINGS = ("explored", "as planned", "unexpected reward", "slipped", "failure", "interrupted")
 EXPLORED, AS_PLANNED, UNEXPECTED, SLIPPED, FAILED, INTERRUPTED = range(6)
-
-MEMORY = layout(
-    last=int,  # p_E
-    last_failure=int,  # p_E^f
-    streak=layout(origin=int, begin=int, end=int, rewards=int),  # the successes since the last failure
-    failed=bool,  # in this trial
-    store=units.STORE,
-)
+SOURCES = ("exploration", "surprise", "failure", "merge")
+EXPLORATION, SURPRISE, FAILURE, MERGE = range(4)
 
 
-@inlined
-def _plan(world: World, m: Record, p: Record) -> int:
-    """Appendix 1: the unit to replay, or NONE to explore."""
-    store, rng, cell = m.store, stream(world), here(world)  # w^SE: only units that begin here fit
-    shared = uniform(rng) if p.shared_draw else 0.0
-
-    def u() -> float:
-        return shared if p.shared_draw else uniform(rng)
-
-    # First, what followed the last unit before: r = value + 0.1u, over its positive links.
-    linked, top, excites = NONE, 0.0, store.units[m.last].excites
-    for place in range(first_from(store, excites, cell), excites.size):
-        i = ranked(store, excites, place)
-        if store.units[i].value + p.jitter < top or store.units[i].origin != cell:
-            break
-        r = store.units[i].value + p.jitter * u()
-        if r > top or (r == top and i < linked):
-            linked, top = i, r
-    if linked and store.units[linked].b > 0 and top * store.units[linked].trust > u():
-        note(world, Event.PLAN, linked, BY_LINK, NONE, store.all.size)
-        return linked
-
-    # Otherwise any unit that is neither rejected nor inhibited: r = value·u.
-    best, top = NONE, 0.0
-    place, passed = first_from(store, store.all, cell), first_from(store, store.units[m.last].inhibits, cell)
-    while True:
-        skipped = units.inhibited_in_a_row(store, m.last, place, passed) if p.inhibition else 0
-        i = ranked(store, store.all, place + skipped)
-        if i == NONE or store.units[i].value < top or store.units[i].origin != cell:
-            break
-        place, passed = place + skipped + 1, passed + skipped
-        r = store.units[i].value * u()
-        if (r > top or (r == top and i < best)) and i != linked:
-            best, top = i, r
-    if best and (store.units[best].b == 0 or top * u() < p.epsilon):
-        best = NONE
-    note(world, Event.PLAN, best, BY_VALUE if best else EXPLORE, linked, store.all.size)
-    return best
-
-
-@inlined
-def _act(world: World, m: Record, chosen: int) -> int:
-    """Appendix 2: replay a unit up to its last reward [A 1], or explore [B]. Returns how that ended."""
-    store = m.store
-    position, end = signed(store.units[chosen].offset), store.units[chosen].offset + store.units[chosen].t
-    ending = UNEXPECTED if chosen else EXPLORED
-    while True:
-        replaying = ending == UNEXPECTED
-        planned = signed(store.history[position] if replaying else one_of(stream(world), legal(world)))
-        position += 1
-        _, made, status = step(world, planned % REWARD)
-        units.remember(store, made, status == FINISHED)
-        if replaying and made != planned % REWARD:
-            ending = SLIPPED  # our reading of §4.2: off its unit's path, the agent explores
-        expected = planned >= REWARD and ending == UNEXPECTED
-        if status == GOING:
-            if expected:
-                return FAILED
-        elif status == CUT_OFF:
-            return INTERRUPTED
-        else:
-            report(world, expected and not m.failed, store.all.size)
-            m.failed, m.streak.end, m.streak.rewards = False, store.steps, m.streak.rewards + 1
-            if not expected:
-                return ending
-            if position == end:
-                return AS_PLANNED
-            if not running(world):
-                return INTERRUPTED
-
-
-@inlined
-def _empty_streak(world: World, m: Record) -> None:
-    m.streak.origin, m.streak.begin, m.streak.rewards = here(world), m.store.steps, 0
-
-
-@inlined
-def _set_trust(world: World, m: Record, unit: int, trust: float) -> None:
-    m.store.units[unit].trust = trust
-    note(world, Event.TRUST, unit, trust)
-
-
-@inlined
-def _after_failure(world: World, m: Record, p: Record, chosen: int, origin: int, begin: int) -> None:
-    """Branch [6]."""
-    store, streak = m.store, m.streak
-    _set_trust(world, m, chosen, p.initial_trust)
-    failure = find_or_create(world, store, p, origin, begin, store.steps, units.FAILURE)  # [a], [b]
-    set_link(world, store, m.last, failure, 0)
-    m.last = failure
-    if 2 <= streak.rewards <= p.merge_cap:  # [c], [d], [e]
-        merged = find_or_create(world, store, p, streak.origin, streak.begin, streak.end, units.MERGE)
-        set_link(world, store, m.last_failure, merged, 1)
-        if p.continue_from_merge:
-            m.last = merged
-    m.last_failure = chosen if p.blame_chosen else failure
-    m.failed = True
-
-
-@compiled
-def _live(world: World, m: Record, p: Record) -> None:
-    store = m.store
-    while begin_run(world):
-        units.forget(store)
-        m.last = m.last_failure = NONE
-        m.failed = False
-        _empty_streak(world, m)
-        while running(world):
-            chosen = _plan(world, m, p)
-            origin, begin = signed(here(world)), store.steps
-            ending = _act(world, m, chosen)
-            note(world, Event.ENDING, chosen, ending, m.streak.rewards)
-            if ending == AS_PLANNED:  # [4]
-                _set_trust(world, m, chosen, min(1.0, store.units[chosen].trust + p.trust_gain))
-                set_link(world, store, m.last, chosen, 1)
-                m.last = chosen
-                continue
-            if chosen and ending != INTERRUPTED:  # [5], [6]
-                set_link(world, store, m.last, chosen, -1)
-            if ending == FAILED:
-                _after_failure(world, m, p, chosen, origin, begin)
-                if not p.plan_at_site and step(world, RETURN)[2] == CUT_OFF:
-                    m.failed = False
-                    report(world, False, store.all.size)
-                _empty_streak(world, m)
-            elif ending == INTERRUPTED:  # nothing is learned from it
-                if store.history[store.steps - 1] < REWARD:
-                    report(world, False, store.all.size)
-                m.failed = False
-                _empty_streak(world, m)
-            else:  # [5], [B]
-                source = units.SURPRISE if chosen else units.EXPLORATION
-                unit = find_or_create(world, store, p, origin, begin, store.steps, source)
-                set_link(world, store, m.last, unit, 1)
-                m.last = unit
-                report(world, False, store.all.size)
-
-
-@dataclass(frozen=True, kw_only=True)
 class Episodic(Agent):
-    """Stores, replays and merges episodes, for corridor mazes. Adds the columns ``predicted`` and ``units``."""
+    """Stores, replays and merges episodes. Its state is the tables ``units`` and ``links``.
+
+    Adds the columns ``predicted`` and ``units``.
+    """
 
     epsilon: float = setting(0.3, "ε, the score below which the agent explores", "appendix", 0, 1000)
     initial_trust: float = setting(0.1, "I, for a new unit and after a failure", "appendix")
@@ -185,5 +43,218 @@ class Episodic(Agent):
     plan_at_site: bool = setting(False, "after a failure, plan before the return step", READING)
 
     name, label = "episodic", "Episodic"
-    lives, memory = {MazeTask.kind: _live}, MEMORY
-    columns = {"predicted": bool, "units": int32}
+    predicted = column(False, "all")  # the trial's reward came as planned, with no failure before it
+    unit_count = column(0, "last", name="units")
+    events = {
+        "plans": {"unit": int, "rule": RULES, "rejected": int, "stored": int},
+        "endings": {"unit": int, "ending": ENDINGS, "streak": int},
+        "units": {"unit": int, "source": SOURCES, "b": int, "t": int, "t_fail": int, "value": float},
+        "links": {"source": int, "target": int, "w": int},
+        "trusts": {"unit": int, "trust": float},
+    }
+
+    def reset(self, rng: Any) -> None:
+        super().reset(rng)
+        self.steps = Steps()
+        self.memory = Memory(self.steps)
+        self.last = NONE  # p_E, the unit that has just ended
+        self.last_failure = NONE  # p_E^f
+        # The walk under way: the unit chosen for it, and its first cell and step.
+        self.walking = self.replaying = False
+        self.chosen = NONE
+        self.origin = self.begin = 0
+        # In a replay: the unit's step that comes next, that step's move, and whether it was rewarded.
+        self.position = self.planned_move = 0
+        self.reward_due = False
+        # The streak of successes since the last failure: its first cell, its steps, and its rewards.
+        self.streak_origin = self.streak_begin = self.streak_end = self.streak = 0
+        self.returning = False  # to the start, after a failure
+        self.failed = False  # in this trial
+        self.shared_u = 0.0
+
+    def value(self, b: int, t: int, t_fail: int) -> float:
+        """§2.4: a unit's value, from its b rewards, its t steps up to the last of them, and its t_fail steps after."""
+        success = self.reward_weight * b**2 / t if b else 0.0
+        failure = self.failure_weight / t_fail if t_fail else 0.0
+        return success + failure
+
+    def act(self, cell: int, legal: Moves) -> int:
+        """Appendix 2: replay the chosen unit move for move [A 1], or explore at random [B]."""
+        if not self.walking:
+            if self.returning and len(legal) == 1 and legal[0] == RETURN:
+                return RETURN
+            self.begin_walk(cell, self.plan(cell))
+        return self.planned_move if self.replaying and self.planned_move in legal else self.rng.choice(legal)
+
+    def learn(self, cell: int, move: int, reward: float, next_cell: int, done: bool) -> None:
+        """Compare the step with the plan. A reward, or the lack of an expected one, can end the walk."""
+        rewarded, expected = reward > 0, False
+        if self.returning:  # our reading: the return step belongs to no unit
+            self.returning = False
+        else:
+            if not self.walking:
+                self.begin_walk(cell, NONE)
+            self.steps.add(move, rewarded)
+            # Our reading of §4.2: once it has slipped off its unit's path, the agent explores.
+            self.replaying = self.replaying and move == self.planned_move
+            expected = self.replaying and self.reward_due
+            if rewarded:
+                self.streak, self.streak_end = self.streak + 1, len(self.steps)
+            if rewarded != expected or (expected and len(self.steps) - self.begin == self.memory.t[self.chosen]):
+                self.end_walk(rewarded, expected)
+            elif done and self.cut_off:
+                self.abandon_walk()
+            elif self.replaying:
+                self.recall(self.position + 1)
+        if done:
+            self.predicted = rewarded and expected and not self.failed
+            self.failed = self.returning = False
+            self.unit_count = len(self.memory)
+
+    # Planning
+
+    def plan(self, cell: int) -> int:
+        """Appendix 1: the unit to replay, or NONE to explore. Only units that begin at this cell fit (w^SE)."""
+        if self.shared_draw:
+            self.shared_u = self.rng.random()
+        linked, r = self.best_linked(cell)
+        if self.memory.b[linked] > 0 and r * self.memory.trust[linked] > self.u():
+            self.note("plans", linked, BY_LINK, NONE, len(self.memory))
+            return linked
+        best, r = self.best_by_value(cell, linked)
+        if self.memory.b[best] == 0 or r * self.u() < self.epsilon:
+            best = NONE
+        self.note("plans", best, EXPLORE if best == NONE else BY_VALUE, linked, len(self.memory))
+        return best
+
+    def u(self) -> float:
+        """The appendix's γ: a uniform number in [0, 1)."""
+        return self.shared_u if self.shared_draw else self.rng.random()
+
+    def best_linked(self, cell: int) -> tuple[int, float]:
+        """Appendix 1, first stage: of the units that `last` links to with +1, the highest r = value + 0.1u."""
+        best, top = NONE, 0.0
+        self.memory.look_among_linked(self.last, cell)
+        while True:
+            unit = self.memory.next_unit()
+            if unit == NONE or self.memory.value(unit) + self.jitter < top:  # values only fall from here
+                return best, top
+            r = self.memory.value(unit) + self.jitter * self.u()
+            if r > top or (r == top and unit < best):
+                best, top = unit, r
+
+    def best_by_value(self, cell: int, rejected: int) -> tuple[int, float]:
+        """Appendix 1, second stage: of the units that are neither rejected nor inhibited, the highest r = value·u."""
+        best, top = NONE, 0.0
+        self.memory.look_among_uninhibited(self.last if self.inhibition else NONE, cell)
+        while True:
+            unit = self.memory.next_unit()
+            if unit == NONE or self.memory.value(unit) < top:  # values only fall from here
+                return best, top
+            r = self.memory.value(unit) * self.u()
+            if unit != rejected and (r > top or (r == top and unit < best)):
+                best, top = unit, r
+
+    def begin_walk(self, cell: int, chosen: int) -> None:
+        self.walking, self.returning, self.replaying, self.chosen = True, False, chosen != NONE, chosen
+        self.origin, self.begin = cell, len(self.steps)
+        if self.replaying:
+            self.recall(self.memory.begin[chosen])
+        if self.streak == 0:
+            self.streak_origin, self.streak_begin = cell, self.begin
+
+    def recall(self, position: int) -> None:
+        self.position = position
+        self.planned_move, self.reward_due = self.steps.move(position), self.steps.rewarded(position)
+
+    # Editing the memory
+
+    def end_walk(self, rewarded: bool, expected: bool) -> None:
+        self.walking = False
+        if not rewarded:
+            self.note("endings", self.chosen, FAILED, self.streak)
+            self.after_failure()
+        elif expected:
+            self.note("endings", self.chosen, AS_PLANNED, self.streak)
+            self.after_success()
+        else:
+            ending = EXPLORED if self.chosen == NONE else UNEXPECTED if self.replaying else SLIPPED
+            self.note("endings", self.chosen, ending, self.streak)
+            self.after_surprise()
+
+    def after_success(self) -> None:
+        """Appendix 2 [4]: the unit ran as planned. It is trusted more, and linked to."""
+        self.set_trust(self.chosen, min(1.0, self.memory.trust[self.chosen] + self.trust_gain))
+        self.link(self.last, self.chosen, 1)
+        self.last = self.chosen
+
+    def after_surprise(self) -> None:
+        """Appendix 2 [5] and [B]: a reward that no unit foresaw. The walk is stored, and linked to."""
+        self.link(self.last, self.chosen, -1)
+        source = EXPLORATION if self.chosen == NONE else SURPRISE
+        walk = self.store(self.origin, self.begin, len(self.steps), source)
+        self.link(self.last, walk, 1)
+        self.last = walk
+
+    def after_failure(self) -> None:
+        """Appendix 2 [6], [a], [b]: an expected reward was missing. The unit is inhibited, and loses its trust."""
+        self.link(self.last, self.chosen, -1)
+        self.set_trust(self.chosen, self.initial_trust)
+        failure = self.store(self.origin, self.begin, len(self.steps), FAILURE)
+        self.link(self.last, failure, 0)
+        self.last = failure
+        if 2 <= self.streak <= self.merge_cap:
+            self.merge()
+        self.last_failure = self.chosen if self.blame_chosen else failure
+        self.streak, self.failed, self.returning = 0, True, not self.plan_at_site
+
+    def merge(self) -> None:
+        """Appendix 2 [c], [d], [e]: the successes between two failures become one unit, linked from the first."""
+        merged = self.store(self.streak_origin, self.streak_begin, self.streak_end, MERGE)
+        self.link(self.last_failure, merged, 1)
+        if self.continue_from_merge:
+            self.last = merged
+
+    def abandon_walk(self) -> None:
+        """Our reading: nothing is learned from a walk that is cut off."""
+        self.note("endings", self.chosen, INTERRUPTED, self.streak)
+        self.steps.truncate(self.begin)
+        self.walking, self.streak = False, 0
+
+    def store(self, origin: int, begin: int, end: int, source: int) -> int:
+        """§2.2: the unit of the steps from `begin` to `end`. Steps that are a unit already are not stored twice."""
+        b = t = 0
+        for step in range(begin, end):
+            if self.steps.rewarded(step):
+                b, t = b + 1, step + 1 - begin
+        t_fail, newest = end - begin - t, self.memory.newest()
+        value = float(self.value(b, t, t_fail))
+        unit = self.memory.find_or_add(origin, begin, end - begin, b, t, value, self.initial_trust)
+        if unit > newest:
+            self.note("units", unit, source, b, t, t_fail, value)
+        return unit
+
+    def link(self, source: int, target: int, w: int) -> None:
+        """§2.3: set w^EE, which is +1 if `target` went well after `source`, −1 if it went wrong, and otherwise 0."""
+        if self.memory.set_link(source, target, w):
+            self.note("links", source, target, w)
+
+    def set_trust(self, unit: int, trust: float) -> None:
+        self.memory.trust[unit] = trust
+        self.note("trusts", unit, trust)
+
+    def end_run(self) -> None:
+        if self.walking:
+            self.note("endings", self.chosen, INTERRUPTED, self.streak)
+
+    # Looking inside
+
+    @property
+    def units(self) -> pd.DataFrame:
+        """Each unit's first cell, ``b``, ``t``, ``t_fail``, value, trust and moves, with ``*`` after a reward."""
+        return self.memory.unit_table()
+
+    @property
+    def links(self) -> pd.DataFrame:
+        """The links that are not 0."""
+        return self.memory.link_table()

@@ -4,187 +4,202 @@ Habits are straight runs along the shortest route that the agent believes in. Th
 its subgoal is behind it, and rebuilt when a belief changes. It explores by doubting walls, not at random.
 """
 
-from dataclasses import dataclass
+from typing import Any
 
-from numpy import int8, int32, int64
+import numpy as np
 
-from ..compiled import Record, called, compiled, inlined, layout, signed
-from ..rng import below
-from ..tasks import CliffTask
-from ..tasks.cliff_rules import ahead, next_episode, step
-from ..tasks.maps import MAX_CELLS
-from ..tasks.world import FINISHED, GOING, Event, World, cell_count, here, next_run, note, stream
+from ..basics.moves import DIRECTIONS, Moves, only
+from ..checks import InputError
 from .base import Agent, setting
-from .values import choose
 
 NONE, FAR = -1, 10**8
 UNSEEN, FLOOR, WALL, CLIFF, GOAL = range(5)
-HERE, TO_SUBGOAL, TO_GOAL = range(3)  # the three maps of distance
-CELL = layout(kind=int8, suspect=bool, bumped=int64, visited=int64, around=(int32, 4), far=(int32, 3))
-HABIT = layout(plan=int64, move=int32, destination=int32)
-MEMORY = layout(
-    **dict.fromkeys(["start", "episode", "subgoal", "plan", "length"], int),
-    goal_known=bool,
-    stale=bool,  # a belief has changed since the last plan
-    doubt_before=int,  # a wall last felt before this episode is taken for open
-    cells=(CELL, MAX_CELLS),
-    habits=(HABIT, (MAX_CELLS, 2)),
-    queue=(int32, MAX_CELLS),
-)
+FROM_HERE, TO_SUBGOAL, TO_GOAL = range(3)  # the three maps of distance
 
 
-@inlined
-def _open(m: Record, cell: int) -> bool:
-    """Whether the agent thinks that it can enter. What it has not seen, it takes for open."""
-    kind = m.cells[cell].kind
-    return cell != NONE and kind != CLIFF and (kind != WALL or m.cells[cell].bumped < m.doubt_before)
+def neighbours(cells: int, width: int) -> np.ndarray:
+    """For each cell and direction, the next cell on the grid, or NONE off its edge."""
+    framed = np.pad(np.arange(cells).reshape(-1, width), 1, constant_values=NONE)
+    beside = (framed[:-2, 1:-1], framed[1:-1, 2:], framed[2:, 1:-1], framed[1:-1, :-2])
+    return np.stack(beside, axis=-1).reshape(cells, 4)
 
 
-@called
-def _measure(world: World, m: Record, which: int, source: int) -> None:
-    """Breadth-first distances from a cell; with NONE, from the goals, or from unseen cells until one is found."""
-    tail = 0
-    for cell in range(cell_count(world)):
-        kind = m.cells[cell].kind
-        sought = kind == GOAL if m.goal_known else kind == UNSEEN or (kind == WALL and _open(m, cell))
-        m.cells[cell].far[which] = FAR
-        if cell == source or (source == NONE and sought):
-            m.cells[cell].far[which], m.queue[tail], tail = 0, cell, tail + 1
-    head = 0
-    while head < tail:
-        cell, head = m.cells[m.queue[head]], head + 1
-        for move in range(4):
-            beside = cell.around[move]
-            if _open(m, beside) and m.cells[beside].kind != GOAL and m.cells[beside].far[which] == FAR:
-                m.cells[beside].far[which], m.queue[tail], tail = cell.far[which] + 1, beside, tail + 1
-
-
-@called
-def _replan(world: World, m: Record, p: Record, cell: int, passed: bool) -> None:
-    """Unless it is behind, take as subgoal the suspect on the shortest route from here. Old habits lapse."""
-    m.plan, m.stale = m.plan + 1, False
-    _measure(world, m, TO_GOAL, NONE)
-    m.length = m.cells[cell].far[TO_GOAL]
-    if passed:
-        return
-    m.subgoal = cell
-    if m.goal_known and p.subgoals:
-        _measure(world, m, HERE, cell)
-        m.length, nearest = FAR, FAR
-        for other in range(cell_count(world)):
-            far = m.cells[other].far
-            if m.cells[other].suspect and (far[HERE] + far[TO_GOAL], far[HERE]) < (m.length, nearest):
-                m.subgoal, m.length, nearest = other, far[HERE] + far[TO_GOAL], far[HERE]
-        _measure(world, m, TO_SUBGOAL, m.subgoal)
-
-
-@inlined
-def _habit(m: Record, cell: int, passed: bool) -> Record:
-    """This cell's habit. A new one is the longest straight run that only gets nearer."""
-    habit, which = m.habits[cell, int(passed)], TO_GOAL if passed else TO_SUBGOAL
-    if habit.plan != m.plan:
-        habit.plan, habit.move, longest = m.plan, NONE, 0
-        for move in range(4):
-            end, after, run = cell, m.cells[cell].around[move], 0
-            while after != NONE and m.cells[after].far[which] == m.cells[end].far[which] - 1:
-                end, after, run = after, m.cells[after].around[move], run + 1
-            if run > longest:
-                habit.move, habit.destination, longest = move, end, run
-    return habit
-
-
-@inlined
-def _observe(m: Record, cell: int, move: int, landing: int, finished: bool) -> None:
-    target = m.cells[cell].around[move]
-    if target == NONE:
-        return
-    kind = WALL if landing == cell else CLIFF if landing != target else GOAL if finished else FLOOR
-    was = m.cells[target].kind
-    m.stale |= kind != was and not (m.goal_known and was == UNSEEN and kind == FLOOR)
-    m.stale |= kind == WALL and _open(m, target)
-    m.goal_known |= kind == GOAL
-    m.cells[target].kind, m.cells[target].bumped = kind, m.episode
-    m.cells[landing].visited = m.episode
-
-
-@inlined
-def _episode(world: World, m: Record, p: Record) -> float:
-    """Act, then revise the suspects. Returns the reward."""
-    move = destination = NONE
-    passed, reward, status = False, 0.0, GOING
-    m.cells[m.start].visited = m.episode
-    while status == GOING:
-        cell = signed(here(world))
-        if m.stale:
-            _replan(world, m, p, cell, passed)
-            if m.length >= FAR and m.doubt_before < m.episode:  # walled in: doubt every old wall
-                m.doubt_before = m.episode
-                _replan(world, m, p, cell, passed)
-            move = NONE
-        passed |= cell == m.subgoal
-        triggered = move == NONE
-        if triggered:
-            habit = _habit(m, cell, passed)
-            move, destination = habit.move, habit.destination
-        taken, explored = choose(stream(world), 1 << (below(stream(world), 4) if move == NONE else move), p.epsilon)
-        note(world, Event.CHOICE, cell, taken, explored, triggered and move != NONE, move)
-        landing, reward, status = step(world, taken)
-        _observe(m, cell, taken, landing, status == FINISHED)
-        if taken != move or landing in (destination, m.start):
-            move = NONE
-    note(world, Event.SUBGOAL, m.subgoal, m.doubt_before > 0)
-    if status == FINISHED:
-        # The cell that must be passed lies on every paid route, and on no unpaid one.
-        left = 0
-        for cell in range(cell_count(world)):
-            known = m.cells[cell]
-            known.suspect &= (known.visited == m.episode) == (reward > 0)
-            left += known.suspect and known.kind != GOAL and _open(m, cell)
-        for cell in range(cell_count(world)):
-            m.cells[cell].suspect |= left == 0
-    return reward
-
-
-@compiled
-def _live(world: World, m: Record, p: Record) -> None:
-    while next_run(world):
-        for cell in range(cell_count(world)):
-            known = m.cells[cell]
-            known.kind, known.suspect, known.bumped, known.visited = UNSEEN, True, 0, 0
-            for move in range(4):
-                known.around[move] = ahead(world, cell, move)
-        m.episode, m.goal_known = 0, False
-        usual = savings = 0.0
-        sweep = 0  # the episode in which the current round of doubts began
-        while next_episode(world):
-            m.episode, m.start, m.doubt_before = m.episode + 1, here(world), 0
-            m.cells[m.start].kind = FLOOR
-            _replan(world, m, p, m.start, False)
-            probing = False
-            if savings > 0 and usual > 0:
-                # Would the route be shorter if the walls not yet felt in this round had opened?
-                length, m.doubt_before = m.length, sweep
-                _replan(world, m, p, m.start, False)
-                probing = m.length < length
-                if not probing:
-                    sweep, savings, m.doubt_before = m.episode, 0.0, 0
-                    _replan(world, m, p, m.start, False)
-            m.stale = m.length >= FAR
-            reward = _episode(world, m, p)
-            savings += p.curiosity
-            if probing:
-                savings -= max(0.0, 1 - reward / usual)
-            else:
-                usual = reward
-
-
-@dataclass(frozen=True, kw_only=True)
 class HabitSubgoal(Agent):
-    """Forms habits between subgoals and keeps improving them, for cliff walks that pay at the goal."""
+    """Forms habits between subgoals and keeps improving them, on cliff walks that pay at the goal."""
 
     subgoals: bool = setting(True, "infer a cell that must be passed, and index habits by it")
     curiosity: float = setting(0.02, "the share of its reward that it spends on testing old walls")
     epsilon: float = setting(0.0, "ε, the chance of a random move, for comparison with the paper's agents")
 
     name, label = "habit-subgoal", "Habit-subgoal"
-    lives, memory = {CliffTask.kind: _live}, MEMORY
+    only_in = {"cliff walk": "it plans on a grid where every direction can be tried, and one goal stays put"}
+    events = {
+        "choices": {"cell": int, "move": int, "explored": bool, "triggered": bool, "habit": int},
+        "subgoals": {"cell": int, "probing": bool},
+    }
+
+    def reset(self, rng: Any) -> None:
+        super().reset(rng)
+        if not self.width:
+            raise InputError(f"{self.label} needs the width of its grid: give it to prepare")
+        # What it believes of each cell.
+        self.around = neighbours(self.cells, self.width)
+        self.kind = np.full(self.cells, UNSEEN, np.uint8)
+        self.suspect = np.ones(self.cells, bool)  # of being the cell that must be passed
+        self.felt = np.zeros(self.cells, int)  # the latest episode with a move towards it
+        self.visited = np.zeros(self.cells, int)  # the latest episode in it
+        self.goal_known = False
+        # The plan.
+        self.far = np.zeros((3, self.cells), np.int32)
+        self.queue = np.zeros(self.cells, np.uint32)
+        self.plan = self.subgoal = self.length = 0
+        self.stale = False  # a belief has changed since the last plan
+        # The habits, by cell and by whether the subgoal is behind. Each lapses with the plan that it was made for.
+        self.habit_plan = np.zeros((self.cells, 2), int)
+        self.habit_move = np.zeros((self.cells, 2), int)
+        self.habit_destination = np.zeros((self.cells, 2), int)
+        # Doubt.
+        self.doubt_before = 0  # a wall last felt before this episode is taken for open
+        self.round_began = 0  # the episode in which the present round of doubts began
+        self.usual = self.savings = 0.0  # the reward without a probe, and the share of it that may be spent on one
+        # This episode.
+        self.episode = self.start = 0
+        self.in_episode = self.passed = self.probing = False
+        self.habit = self.destination = NONE
+
+    def act(self, cell: int, legal: Moves) -> int:
+        if not self.in_episode:
+            self.begin_episode(cell)
+        if self.stale:
+            self.replan(cell)
+            if self.length >= FAR and self.doubt_before < self.episode:  # walled in: doubt every old wall
+                self.doubt_before = self.episode
+                self.replan(cell)
+            self.habit = NONE
+        self.passed = self.passed or cell == self.subgoal
+        triggered = self.habit == NONE
+        if triggered:
+            self.trigger(cell)
+        intended = self.rng.choice(legal) if self.habit == NONE else self.habit
+        move, explored = self.rng.epsilon_greedy(only(intended), legal, self.epsilon)
+        self.note("choices", cell, move, explored, triggered and self.habit != NONE, self.habit)
+        return move
+
+    def learn(self, cell: int, move: int, reward: float, next_cell: int, done: bool) -> None:
+        finished = done and not self.cut_off
+        self.update_map(cell, move, next_cell, finished)
+        if move != self.habit or next_cell == self.destination or next_cell == self.start:
+            self.habit = NONE
+        if done:
+            self.note("subgoals", self.subgoal, self.doubt_before > 0)
+            if finished:
+                self.revise_suspects(reward > 0)
+            self.settle_savings(reward)
+            self.in_episode = False
+
+    def begin_episode(self, cell: int) -> None:
+        self.episode += 1
+        self.in_episode, self.passed, self.habit = True, False, NONE
+        self.start, self.kind[cell], self.visited[cell] = cell, FLOOR, self.episode
+        self.doubt_before, self.probing = 0, False
+        self.replan(cell)
+        if self.savings > 0 and self.usual > 0:
+            self.consider_probe()
+        self.stale = self.length >= FAR
+
+    def consider_probe(self) -> None:
+        """Probe if the route would be shorter, had the walls not yet felt in this round opened."""
+        length, self.doubt_before = self.length, self.round_began
+        self.replan(self.start)
+        self.probing = self.length < length
+        if not self.probing:
+            self.round_began, self.savings, self.doubt_before = self.episode, 0.0, 0
+            self.replan(self.start)
+
+    def settle_savings(self, reward: float) -> None:
+        self.savings += self.curiosity
+        if self.probing:
+            self.savings -= max(0.0, 1 - reward / self.usual)
+        else:
+            self.usual = reward
+
+    def seems_open(self, cell: int) -> bool:
+        """What it has not seen, it takes for open."""
+        if cell == NONE or self.kind[cell] == CLIFF:
+            return False
+        return self.kind[cell] != WALL or self.felt[cell] < self.doubt_before
+
+    def update_map(self, cell: int, move: int, next_cell: int, finished: bool) -> None:
+        target = self.around[cell, move]
+        if target == NONE:
+            return
+        kind = WALL if next_cell == cell else CLIFF if next_cell != target else GOAL if finished else FLOOR
+        as_assumed = self.goal_known and self.kind[target] == UNSEEN and kind == FLOOR
+        if (kind != self.kind[target] and not as_assumed) or (kind == WALL and self.seems_open(target)):
+            self.stale = True
+        self.goal_known = self.goal_known or kind == GOAL
+        self.kind[target], self.felt[target], self.visited[next_cell] = kind, self.episode, self.episode
+
+    def revise_suspects(self, paid: bool) -> None:
+        """The cell that must be passed lies on every paid route, and on no unpaid one."""
+        left = 0
+        for cell in range(self.cells):
+            self.suspect[cell] = self.suspect[cell] and (self.visited[cell] == self.episode) == paid
+            left += self.suspect[cell] and self.kind[cell] != GOAL and self.seems_open(cell)
+        if left == 0:
+            for cell in range(self.cells):
+                self.suspect[cell] = True
+
+    def is_sought(self, cell: int) -> bool:
+        """A goal; or, until one is found, a cell that might be one."""
+        if self.goal_known:
+            return self.kind[cell] == GOAL
+        return self.kind[cell] == UNSEEN or (self.kind[cell] == WALL and self.seems_open(cell))
+
+    def measure(self, which: int, source: int) -> None:
+        """Breadth-first distances from a cell; with NONE, from all that are sought."""
+        far, head, tail = self.far[which], 0, 0
+        for cell in range(self.cells):
+            far[cell] = FAR
+            if cell == source or (source == NONE and self.is_sought(cell)):
+                far[cell], self.queue[tail] = 0, cell
+                tail += 1
+        while head < tail:
+            cell = int(self.queue[head])
+            head += 1
+            for move in DIRECTIONS:
+                beside = self.around[cell, move]
+                if beside >= 0 and far[beside] == FAR and self.kind[beside] != GOAL and self.seems_open(beside):
+                    far[beside], self.queue[tail] = far[cell] + 1, beside
+                    tail += 1
+
+    def replan(self, cell: int) -> None:
+        """Unless it is behind, take as subgoal the suspect on the shortest route from here. Old habits lapse."""
+        self.plan, self.stale = self.plan + 1, False
+        self.measure(TO_GOAL, NONE)
+        self.length = int(self.far[TO_GOAL, cell])
+        if self.passed:
+            return
+        self.subgoal = cell
+        if self.goal_known and self.subgoals:
+            self.measure(FROM_HERE, cell)
+            self.length, nearest = FAR, FAR
+            for other in range(self.cells):
+                there = int(self.far[FROM_HERE, other])
+                length = there + int(self.far[TO_GOAL, other])
+                if self.suspect[other] and (length, there) < (self.length, nearest):
+                    self.subgoal, self.length, nearest = other, length, there
+            self.measure(TO_SUBGOAL, self.subgoal)
+
+    def trigger(self, cell: int) -> None:
+        """Start this cell's habit. A new one is the longest straight run that only gets nearer."""
+        side, far = int(self.passed), self.far[TO_GOAL if self.passed else TO_SUBGOAL]
+        if self.habit_plan[cell, side] != self.plan:
+            self.habit_plan[cell, side], self.habit_move[cell, side], longest = self.plan, NONE, 0
+            for move in DIRECTIONS:
+                end, run = cell, 0
+                while self.around[end, move] != NONE and far[self.around[end, move]] == far[end] - 1:
+                    end, run = int(self.around[end, move]), run + 1
+                if run > longest:
+                    self.habit_move[cell, side], self.habit_destination[cell, side], longest = move, end, run
+        self.habit, self.destination = int(self.habit_move[cell, side]), int(self.habit_destination[cell, side])

@@ -1,53 +1,47 @@
-"""A fair baseline: a memory-based method, which §1 of Aota and Yamaguchi argues against."""
+"""A fair baseline: a memory-based method, for which §1 of Aota and Yamaguchi calls these tasks difficult."""
 
-from dataclasses import dataclass
+from typing import Any
 
-from numpy import int8, int32
+import numpy as np
 
-from ..compiled import Record, compiled, layout
-from ..tasks import MazeTask
-from ..tasks.corridor_rules import begin_run
-from ..tasks.world import World, running
-from . import routes
-from .base import Agent, setting
-
-RING = 8192
-# `match[lag]` is how many of the latest outcomes equal those `lag` trials before them.
-MEMORY = layout(routes=routes.ROUTES, outcomes=(int8, RING), match=(int32, RING), longest=(int, routes.MAX_SITES))
+from .base import setting
+from .routes import MAX_SITES, RoutePlanner
 
 
-@compiled
-def _live(world: World, m: Record, p: Record) -> None:
-    r = m.routes
-    while begin_run(world):
-        routes.forget(world, r)
-        m.match[:] = 0
-        trial = 0
-        while running(world):
-            # A site scores the longest match that it has followed; of equals, the most recent.
-            m.longest[:] = 0
-            lags = range(1, min(trial, p.span) + 1)
-            for lag in lags:
-                site = m.outcomes[(trial - lag) % RING]
-                if site != routes.UNKNOWN:
-                    m.longest[site] = max(m.longest[site], (m.match[lag] + 1) * RING - lag)
-            for site in range(r.site_count):
-                r.belief[site] = 1.0
-                for other in range(r.site_count):
-                    if m.longest[other] > m.longest[site]:
-                        r.belief[site] /= 100
-            paid = routes.seek(world, r, True)
-            for lag in lags:
-                m.match[lag] = m.match[lag] + 1 if m.outcomes[(trial - lag) % RING] == paid else 0
-            m.outcomes[trial % RING] = paid
-            trial += 1
+class LongestSuffix(RoutePlanner):
+    """Repeats what followed the longest earlier match of its recent outcomes, in corridor mazes."""
 
-
-@dataclass(frozen=True, kw_only=True)
-class LongestSuffix(Agent):
-    """Repeats what followed the longest earlier match of its recent outcomes, for corridor mazes."""
-
-    span: int = setting(256, "how many trials back it looks for a match", low=1, high=RING - 1)
+    span: int = setting(256, "how many trials back it looks for a match", low=1, high=8191)
 
     name, label = "longest-suffix", "Longest suffix"
-    lives, memory = {MazeTask.kind: _live}, MEMORY
+
+    def reset(self, rng: Any) -> None:
+        super().reset(rng)
+        # A ring of outcomes that is written backwards and twice over, so that the recent ones are one slice.
+        self.ring, self.latest, self.known = np.zeros(2 * self.span, np.int8), 0, 0
+        self.match = np.zeros(self.span, np.int32)  # by lag: how many of the latest outcomes repeat those before it
+        self.longest = np.zeros(MAX_SITES, int)  # by site: the longest match that it has followed
+        self.lag = np.zeros(MAX_SITES, int)  # and how long ago
+
+    def recent(self) -> np.ndarray:
+        """The outcomes, latest first."""
+        return self.ring[self.latest : self.latest + self.known]
+
+    def believe(self) -> None:
+        """Sites rank by the longest match that they have followed; of equals, by the most recent."""
+        for site in range(self.site_count):
+            self.longest[site], self.lag[site] = -1, 0
+        for lag, site in enumerate(self.recent()):
+            if site >= 0 and self.match[lag] > self.longest[site]:
+                self.longest[site], self.lag[site] = self.match[lag], lag
+        for site in range(self.site_count):
+            self.belief[site] = 1.0
+            for other in range(self.site_count):
+                if (self.longest[other], -self.lag[other]) > (self.longest[site], -self.lag[site]):
+                    self.belief[site] /= 100
+
+    def remember(self, site: int) -> None:
+        for lag, outcome in enumerate(self.recent()):
+            self.match[lag] = (self.match[lag] + 1) * (outcome == site)
+        self.latest, self.known = (self.latest + self.span - 1) % self.span, min(self.known + 1, self.span)
+        self.ring[self.latest] = self.ring[self.latest + self.span] = site

@@ -1,14 +1,11 @@
-"""Agents that users write in plain Python: loading them, and driving them through a task."""
+"""Agents that readers write from nothing, in plain Python: what they need, and loading them from a file."""
 
-import copy
 import importlib.util
 import inspect
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from numbers import Integral
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -16,9 +13,6 @@ import numpy as np
 
 from .. import checks
 from ..checks import InputError, brief
-from ..tasks.maps import MOVES
-from ..tasks.stepper import Stepper
-from ..tasks.world import GOING, Batch
 
 
 class OwnAgent(Protocol):
@@ -31,44 +25,45 @@ class OwnAgent(Protocol):
         """Return one of the legal moves: 0 up, 1 right, 2 down, 3 left, 4 return to the start."""
 
     def learn(self, cell: int, move: int, reward: float, next_cell: int, done: bool) -> None:
-        """See what the move led to. ``done`` is true when the trial or episode is over, even if cut off."""
+        """See the move really made, and its outcome. ``done`` is true when the trial is over, even if cut off."""
 
 
-@dataclass(frozen=True, eq=False)
-class Driver:
-    """Runs an `OwnAgent` wherever a built-in one can run."""
+def label_of(agent: Any) -> str:
+    return str(getattr(agent, "label", (agent if inspect.isclass(agent) else type(agent)).__name__))
 
-    agent: Any
-    columns: dict[str, type]
 
-    def __post_init__(self) -> None:
-        if inspect.isclass(self.agent):
-            raise InputError(f"give an agent, not its class: write {self.agent.__name__}()")
-        for method in ("reset", "act", "learn"):
-            if not callable(getattr(self.agent, method, None)):
-                raise InputError(f"{self.label} is not an agent: it has no {method}(); it needs reset, act and learn")
+def check(agent: Any) -> None:
+    if inspect.isclass(agent):
+        raise InputError(f"give an agent, not its class: write {agent.__name__}()")
+    for method in ("reset", "act", "learn"):
+        if not callable(getattr(agent, method, None)):
+            raise InputError(f"{label_of(agent)} is not an agent: it has no {method}(); it needs reset, act and learn")
 
-    @property
-    def label(self) -> str:
-        return str(getattr(self.agent, "label", type(self.agent).__name__))
 
-    def run(self, kind: str, batch: Batch) -> None:
-        stepper = Stepper(kind, batch)
-        for run in batch.runs:
-            stepper.next_run()
-            agent = copy.deepcopy(self.agent)
-            agent.reset(np.random.default_rng([batch.world["seed"], run]))
-            for _ in range(batch.world["length"]):
-                cell, legal = stepper.begin()
-                status = GOING
-                while status == GOING:
-                    move = agent.act(cell, legal)
-                    if not isinstance(move, Integral) or move not in legal:
-                        options = ", ".join(f"{option} ({MOVES[option]})" for option in legal)
-                        raise InputError(f"{self.label} chose {brief(move)} at cell {cell}; legal were: {options}")
-                    next_cell, legal, reward, status = stepper.step(int(move))
-                    agent.learn(cell, move, reward, next_cell, status != GOING)
-                    cell = next_cell
+class Guest:
+    """An `OwnAgent`, with the methods that the loop also calls on an `Agent`."""
+
+    def __init__(self, agent: OwnAgent) -> None:
+        self._agent = agent
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._agent, name)
+
+    def act(self, cell: int, legal: tuple[int, ...]) -> int:
+        return self._agent.act(cell, legal)
+
+    def learn(self, cell: int, move: int, reward: float, next_cell: int, done: bool) -> None:
+        self._agent.learn(cell, move, reward, next_cell, done)
+
+    def observe(self, next_legal: tuple[int, ...], cut_off: bool) -> None:
+        pass
+
+    def end_run(self) -> None:
+        pass
+
+    @staticmethod
+    def inside(agent: Any) -> Any:
+        return agent._agent if isinstance(agent, Guest) else agent
 
 
 def load(reference: str, settings: dict[str, Any]) -> Any:

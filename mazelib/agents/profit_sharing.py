@@ -1,64 +1,60 @@
 """Profit Sharing, the first paper's baseline (Aota and Yamaguchi, §3.1)."""
 
-from dataclasses import dataclass
 from typing import Any
 
-from numpy import uint32
+import numpy as np
 
-from ..checks import MAX_STEPS
-from ..compiled import Record, compiled, inlined, layout
-from ..rng import MEMBERS, SIZE, uniform
-from ..tasks import MazeTask
-from ..tasks.corridor_rules import MOVE_COUNT, begin_run, legal, step
-from ..tasks.maps import MAX_CELLS
-from ..tasks.world import FINISHED, GOING, World, cell_count, here, running, stream
+from ..basics.containers import Growing
+from ..basics.moves import Moves, without
 from .base import Agent, setting
 
-MEMORY = layout(W=(float, MAX_CELLS * MOVE_COUNT), path=(uint32, MAX_STEPS))
 NEGLIGIBLE = 1e-30
 
 
-@inlined
-def _roulette(world: World, m: Record) -> Any:
-    """A legal move, with chance in proportion to its weight."""
-    moves, row = legal(world), MOVE_COUNT * here(world)
-    if SIZE[moves] > 1:
-        total = 0.0
-        for k in range(SIZE[moves]):
-            total += m.W[row + MEMBERS[moves, k]]
-        left = uniform(stream(world)) * total
-        for k in range(1, SIZE[moves]):
-            left -= m.W[row + MEMBERS[moves, k]]
-            if left < 0:
-                return MEMBERS[moves, k]
-    return MEMBERS[moves, 0]
-
-
-@compiled
-def _live(world: World, m: Record, p: Record) -> None:
-    while begin_run(world):
-        m.W[: MOVE_COUNT * cell_count(world)] = p.initial_weight
-        while running(world):
-            T, status = 0, GOING
-            while status == GOING:
-                move = _roulette(world, m)
-                m.path[T] = MOVE_COUNT * here(world) + move
-                T += 1
-                _, _, status = step(world, move)
-            # f(t) = γ^(T − t − 1) R, for the steps from the last back to the first.
-            share = 1.0 if status == FINISHED else 0.0
-            while T > 0 and share > NEGLIGIBLE:
-                T -= 1
-                m.W[m.path[T]] += share
-                share *= p.gamma
-
-
-@dataclass(frozen=True, kw_only=True)
 class ProfitSharing(Agent):
-    """Shares each reward out over the moves of its trial, for corridor mazes."""
+    """Shares each reward out over the moves that led to it. Its state is ``weights``, an array of cells × moves."""
 
     gamma: float = setting(0.25, "γ, the share that a step keeps of the next one's", "§3.1")
     initial_weight: float = setting(0.1, "every move's first weight", "§3.1", 1e-9, 1e9)
 
     name, label = "profit-sharing", "Profit Sharing"
-    lives, memory = {MazeTask.kind: _live}, MEMORY
+
+    def reset(self, rng: Any) -> None:
+        super().reset(rng)
+        self.weights = np.full((self.cells, self.moves), self.initial_weight)
+        self.path = Growing(np.uint32)  # the episode so far, each step as `cell * moves + move`
+
+    def act(self, cell: int, legal: Moves) -> int:
+        return legal[0] if len(legal) == 1 else self.roulette(cell, legal)
+
+    def roulette(self, cell: int, legal: Moves) -> int:
+        """§3.1: a legal move, with chance in proportion to its weight."""
+        total = 0.0
+        for move in legal:
+            total += self.weights[cell, move]
+        left = self.rng.random() * total
+        for move in without(legal, legal[0]):  # the first move gets what the others leave
+            left -= self.weights[cell, move]
+            if left < 0:
+                return move
+        return legal[0]
+
+    def learn(self, cell: int, move: int, reward: float, next_cell: int, done: bool) -> None:
+        self.path.append(cell * self.weights.shape[1] + move)
+        if reward > 0:
+            self.reinforce(reward)
+        if reward > 0 or done:
+            self.path.truncate(0)
+
+    def reinforce(self, reward: float) -> None:
+        """§3.1: step t of T gains f(t) = γ^(T − t − 1) R."""
+        t, share = len(self.path), reward
+        while t > 0 and share > NEGLIGIBLE:
+            t -= 1
+            cell, move = self.path[t] // self.weights.shape[1], self.path[t] % self.weights.shape[1]
+            self.weights[cell, move] += share
+            share *= self.gamma
+
+    def policy(self) -> np.ndarray:
+        """A score for each cell and move. The agent prefers a cell's highest."""
+        return self.weights

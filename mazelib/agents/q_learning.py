@@ -1,35 +1,19 @@
 """Q-learning. Neither paper uses it; it lets the library be checked against known cliff-walk results."""
 
-from dataclasses import dataclass
-
-from ..compiled import Record, compiled
-from ..rng import MEMBERS
-from ..tasks import CliffTask
-from ..tasks.cliff_rules import next_episode, step
-from ..tasks.world import FINISHED, GOING, World, here, next_run, stream
-from .values import VALUES, ValueLearner, choose, clear, learn
+from ..basics.moves import best_value
+from .values import ValueLearner
 
 
-@compiled
-def _live(world: World, values: Record, p: Record) -> None:
-    while next_run(world):
-        clear(world, values)
-        epsilon = p.epsilon
-        while next_episode(world):
-            status = GOING
-            while status == GOING:
-                cell = here(world)
-                move, _ = choose(stream(world), values.best[cell], epsilon)
-                next_cell, target, status = step(world, move)
-                if status != FINISHED:
-                    target += p.gamma * values.q[next_cell, MEMBERS[values.best[next_cell], 0]]
-                learn(values, cell, move, target, p.alpha)
-            epsilon *= p.epsilon_decay
-
-
-@dataclass(frozen=True, kw_only=True)
 class QLearning(ValueLearner):
-    """One-step off-policy TD learning, for cliff walks."""
+    """One-step off-policy TD learning. Its state is ``q``, an array of cells × moves."""
 
     name, label = "q-learning", "Q-learning"
-    lives, memory = {CliffTask.kind: _live}, VALUES
+
+    def learn(self, cell: int, move: int, reward: float, next_cell: int, done: bool) -> None:
+        """Move Q(s, a) towards r + γ max Q(s′, ·). An episode that is cut off still has a future."""
+        target = reward
+        if not done or self.cut_off:
+            target += self.gamma * best_value(self.q, next_cell, self.next_legal)
+        self.update(cell, move, target)
+        if done:
+            self.end_episode()

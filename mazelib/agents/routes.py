@@ -4,113 +4,140 @@ It keeps each distinct step of the agent's episodes once, and splices them into 
 that uses it only has to say where it believes the reward is.
 """
 
-from numpy import int32, int64, uint8
+from typing import Any
 
-from ..compiled import Record, called, inlined, layout, signed
-from ..rng import below
-from ..tasks.corridor_rules import MOVE_COUNT, legal, step
-from ..tasks.maps import MAX_CELLS, RETURN
-from ..tasks.world import CUT_OFF, FINISHED, GOING, World, cell_count, here, stream
+import numpy as np
+
+from ..basics.moves import DIRECTIONS, RETURN, Moves
+from .base import Agent
 
 UNKNOWN = -1
 MAX_SITES = 26
 HUNCH = 1e-9  # the belief in a dead end that has never paid, or in a site that nothing speaks for
-STATES = MAX_CELLS * MOVE_COUNT  # a cell, and the move that entered it
-ROUTES = layout(
-    start=int,
-    site_count=int,  # sites are the cells that have paid, numbered in order of discovery
-    belief=(float, MAX_SITES),  # the agent's to fill before each trial
-    tried=(uint8, MAX_SITES),  # in the latest trial
-    site_at=(int32, MAX_CELLS),
-    exits=(uint8, MAX_CELLS),
-    leads=(int32, (MAX_CELLS, MOVE_COUNT)),
-    # Stamps, so that no table needs clearing between trials or searches.
-    trial=int,
-    emptied=(int64, MAX_CELLS),
-    search=int,
-    reached=(int64, STATES),
-    **dict.fromkeys(["queue", "parent", "distance", "path"], (int32, STATES)),
-)
 
 
-@inlined
-def forget(world: World, r: Record) -> None:
-    r.start, r.site_count = here(world), 0
-    for cell in range(cell_count(world)):
-        r.site_at[cell], r.exits[cell] = UNKNOWN, 0
-        for move in range(MOVE_COUNT):
-            r.leads[cell, move] = r.start if move == RETURN else UNKNOWN
+class RoutePlanner(Agent):
+    """Walks to the site that it believes in most. A subclass supplies `believe` and `remember`."""
 
+    only_in = {"corridor maze": "it plans routes to dead ends, and needs the return move"}
 
-@inlined
-def _route(world: World, r: Record, origin: int, curious: bool) -> int:
-    """Search breadth first, and write the moves to the best target into `path`, last first.
+    def reset(self, rng: Any) -> None:
+        super().reset(rng)
+        self.start = UNKNOWN
+        # The map as far as it is known.
+        self.is_exit = np.zeros((self.cells, self.moves), bool)
+        self.leads = np.full((self.cells, self.moves), UNKNOWN, np.int32)
+        self.site_at = np.full(self.cells, UNKNOWN)  # sites are the cells that have paid, numbered as they are found
+        self.site_count = 0
+        self.belief = np.zeros(MAX_SITES)  # for `believe` to fill
+        # This trial.
+        self.in_trial = False
+        self.heading = RETURN  # the latest move
+        self.tried = np.zeros(MAX_SITES, bool)
+        self.round, self.emptied = 0, np.zeros(self.cells, int)  # the round in which each dead end was found empty
+        # The search. A state is a cell and the move that entered it, as `cell * moves + move`.
+        states = self.cells * self.moves
+        self.search, self.reached = 0, np.zeros(states, int)  # the latest search to reach each state
+        self.queue = np.zeros(states, np.int32)
+        self.parent = np.zeros(states, np.int32)
+        self.distance = np.zeros(states, np.int32)
+        self.path, self.left = np.zeros(states, np.uint8), 0  # the moves still to make, last first
 
-    The target is the nearest untried move if `curious`. Otherwise it is the end, not yet found empty in
-    this trial, with the most belief per step; an untried move comes before an end with no belief.
-    """
-    r.search += 1
-    r.reached[origin], r.distance[origin], r.queue[0] = r.search, 0, origin
-    target, last_move, top, head, tail = UNKNOWN, UNKNOWN, 0.0, 0, 1
-    turn = below(stream(world), 4)  # ties favour no direction
-    while head < tail and not (curious and last_move != UNKNOWN):
-        state = r.queue[head]
-        head += 1
-        cell, heading = state // MOVE_COUNT, state % MOVE_COUNT
-        if r.exits[cell] == 1 << RETURN and r.emptied[cell] != r.trial:
-            site = r.site_at[cell]
-            worth = (HUNCH if site == UNKNOWN else r.belief[site] + 1e3 * HUNCH) / (r.distance[state] + 1)
-            if worth > top:
-                target, last_move, top = state, UNKNOWN, worth
-        for k in range(MOVE_COUNT):
-            move = k if k == RETURN else (k + turn) % 4
-            backwards = heading != RETURN and move == (heading + 2) % 4 and cell != r.start
-            if backwards or not r.exits[cell] >> move & 1:
-                continue
-            after = r.leads[cell, move] * MOVE_COUNT + move
-            if r.leads[cell, move] == UNKNOWN:
-                if curious or top < 2 * HUNCH:
-                    target, last_move, top = state, move, 2 * HUNCH
-            elif r.reached[after] != r.search:
-                r.reached[after], r.parent[after], r.distance[after] = r.search, state, r.distance[state] + 1
-                r.queue[tail] = after
-                tail += 1
-    r.path[0], length = last_move, int(last_move != UNKNOWN)
-    while target != UNKNOWN and target != origin:
-        r.path[length], length, target = target % MOVE_COUNT, length + 1, r.parent[target]
-    return length
+    def believe(self) -> None:
+        """Before a trial: fill `belief`, for the sites that are known."""
 
+    def remember(self, site: int) -> None:
+        """After a trial: this site paid, or UNKNOWN if the trial was cut off."""
 
-@called
-def seek(world: World, r: Record, curious: bool) -> int:
-    """Live through one trial. Returns the number of the site that paid, or UNKNOWN if it was cut off."""
-    r.trial += 1
-    r.tried[:] = False
-    heading, left, status, landing = RETURN, 0, GOING, 0
-    while status == GOING:
-        cell = signed(here(world))
-        if legal(world) & ~signed(r.exits[cell]):
-            left = 0  # news: think again
-        r.exits[cell] |= legal(world)
-        if legal(world) == 1 << RETURN:
-            r.emptied[cell] = r.trial
-            if r.site_at[cell] != UNKNOWN:
-                r.tried[r.site_at[cell]] = True
-        while left == 0:
-            left = _route(world, r, cell * MOVE_COUNT + heading, curious)
-            if left == 0:
-                r.trial += 1  # every known end was empty: look again
-        left -= 1
-        landing, heading, status = step(world, r.path[left])
-        if status != CUT_OFF:  # then it saw nothing of that cell, and a route through it would lead nowhere
-            r.leads[cell, heading] = landing
-        if heading != r.path[left]:
-            left = 0
-    if status != FINISHED:
-        return UNKNOWN
-    if r.site_at[landing] == UNKNOWN:
-        r.site_at[landing], r.exits[landing] = r.site_count, 1 << RETURN
-        r.belief[r.site_count] = 0
-        r.site_count += 1
-    r.tried[r.site_at[landing]] = True
-    return r.site_at[landing]
+    def is_curious(self) -> bool:
+        """Whether to try every untried move before heading for a site."""
+        return True
+
+    def act(self, cell: int, legal: Moves) -> int:
+        if not self.in_trial:
+            self.begin_trial(cell)
+        self.look_around(cell, legal)
+        while self.left == 0:
+            self.find_route(cell * self.moves + self.heading)
+            if self.left == 0:
+                self.round += 1  # every known end was empty: look again
+        self.left -= 1
+        return int(self.path[self.left])
+
+    def learn(self, cell: int, move: int, reward: float, next_cell: int, done: bool) -> None:
+        if not self.cut_off:  # then it saw nothing of that cell, and a route through it would lead nowhere
+            self.leads[cell, move] = next_cell
+        if move != self.path[self.left]:
+            self.left = 0
+        self.heading = move
+        if done:
+            self.in_trial = False
+            self.remember(self.paying_site(next_cell) if reward > 0 else UNKNOWN)
+
+    def begin_trial(self, cell: int) -> None:
+        self.believe()
+        self.in_trial, self.start, self.heading, self.left = True, cell, RETURN, 0
+        self.round += 1
+        for site in range(self.site_count):
+            self.tried[site] = False
+
+    def look_around(self, cell: int, legal: Moves) -> None:
+        for move in legal:
+            if not self.is_exit[cell, move]:
+                self.is_exit[cell, move], self.left = True, 0  # news: think again
+        if RETURN in legal:
+            self.leads[cell, RETURN], self.emptied[cell] = self.start, self.round
+            if self.site_at[cell] != UNKNOWN:
+                self.tried[self.site_at[cell]] = True
+
+    def paying_site(self, cell: int) -> int:
+        if self.site_at[cell] == UNKNOWN:
+            self.site_at[cell], self.belief[self.site_count] = self.site_count, 0
+            self.is_exit[cell, RETURN], self.leads[cell, RETURN] = True, self.start
+            self.site_count += 1
+        self.tried[self.site_at[cell]] = True
+        return int(self.site_at[cell])
+
+    def worth(self, dead_end: int) -> float:
+        site = self.site_at[dead_end]
+        return HUNCH if site == UNKNOWN else self.belief[site] + 1e3 * HUNCH
+
+    def find_route(self, origin: int) -> None:
+        """Search breadth first, and write the moves to the best target into `path`.
+
+        The target is the nearest untried move if the agent is curious. Otherwise it is the dead end, not yet found
+        empty, with the most belief per step; an untried move comes before an end with no belief.
+        """
+        moves, curious = RETURN + 1, self.is_curious()
+        self.search += 1
+        self.reached[origin], self.distance[origin], self.queue[0] = self.search, 0, origin
+        target, untried, top, head, tail = UNKNOWN, UNKNOWN, 0.0, 0, 1
+        turn = self.rng.choice(DIRECTIONS)  # ties favour no direction
+        while head < tail and not (curious and untried != UNKNOWN):
+            state = int(self.queue[head])
+            head += 1
+            cell, heading = state // moves, state % moves
+            if self.is_exit[cell, RETURN] and self.emptied[cell] != self.round:
+                worth = self.worth(cell) / (self.distance[state] + 1)
+                if worth > top:
+                    target, untried, top = state, UNKNOWN, worth
+            for option in range(moves):
+                move = RETURN if option == RETURN else (option + turn) % 4
+                if not self.is_exit[cell, move] or (
+                    heading != RETURN and move == (heading + 2) % 4 and cell != self.start
+                ):
+                    continue
+                after = self.leads[cell, move] * moves + move
+                if self.leads[cell, move] == UNKNOWN:
+                    if curious or top < 2 * HUNCH:
+                        target, untried, top = state, move, 2 * HUNCH
+                elif self.reached[after] != self.search:
+                    self.reached[after], self.parent[after] = self.search, state
+                    self.distance[after], self.queue[tail] = self.distance[state] + 1, after
+                    tail += 1
+        self.left = 0
+        if untried != UNKNOWN:
+            self.path[0], self.left = untried, 1
+        while target != UNKNOWN and target != origin:
+            self.path[self.left], target = target % moves, int(self.parent[target])
+            self.left += 1

@@ -1,36 +1,31 @@
 """Sarsa, the second paper's plain TD baseline (Kohno et al., §6)."""
 
-from dataclasses import dataclass
+from typing import Any
 
-from ..compiled import Record, compiled
-from ..tasks import CliffTask
-from ..tasks.cliff_rules import next_episode, step
-from ..tasks.world import FINISHED, GOING, World, here, next_run, stream
-from .values import VALUES, ValueLearner, choose, clear, learn
+from ..basics.moves import Moves
+from .values import NONE, ValueLearner
 
 
-@compiled
-def _live(world: World, values: Record, p: Record) -> None:
-    while next_run(world):
-        clear(world, values)
-        epsilon = p.epsilon
-        while next_episode(world):
-            cell, status = here(world), GOING
-            move, _ = choose(stream(world), values.best[cell], epsilon)
-            while status == GOING:
-                next_cell, target, status = step(world, move)
-                next_move = move
-                if status != FINISHED:  # an episode that is cut off still has a future
-                    next_move, _ = choose(stream(world), values.best[next_cell], epsilon)
-                    target += p.gamma * values.q[next_cell, next_move]
-                learn(values, cell, move, target, p.alpha)
-                cell, move = next_cell, next_move
-            epsilon *= p.epsilon_decay
-
-
-@dataclass(frozen=True, kw_only=True)
 class Sarsa(ValueLearner):
-    """One-step on-policy TD learning, for cliff walks."""
+    """One-step on-policy TD learning. Its state is ``q``, an array of cells × moves."""
 
     name, label = "sarsa", "Sarsa"
-    lives, memory = {CliffTask.kind: _live}, VALUES
+
+    def reset(self, rng: Any) -> None:
+        super().reset(rng)
+        self.next_move = NONE
+
+    def act(self, cell: int, legal: Moves) -> int:
+        """The move that the last update bootstrapped from; or, when an episode begins, a new choice."""
+        return self.next_move if self.next_move in legal else self.choose(cell, legal)
+
+    def learn(self, cell: int, move: int, reward: float, next_cell: int, done: bool) -> None:
+        """Move Q(s, a) towards r + γ Q(s′, a′). An episode that is cut off still has a future."""
+        target = reward
+        if not done or self.cut_off:
+            self.next_move = self.choose(next_cell, self.next_legal)
+            target += self.gamma * self.q[next_cell, self.next_move]
+        self.update(cell, move, target)
+        if done:
+            self.next_move = NONE
+            self.end_episode()

@@ -1,89 +1,80 @@
 """Sarsa(λ) with replacing traces (Kohno et al., §4 and §6)."""
 
-from dataclasses import dataclass
+from typing import Any
 
-from numpy import uint32
+import numpy as np
 
 from ..checks import MAX_STEPS
-from ..compiled import Record, compiled, inlined, layout
-from ..tasks import CliffTask
-from ..tasks.cliff_rules import next_episode, step
-from ..tasks.maps import MAX_CELLS
-from ..tasks.world import FINISHED, GOING, World, here, next_run, stream
 from .base import setting
-from .values import VALUES, ValueLearner, choose, clear, rank
+from .sarsa import Sarsa
 
 NEGLIGIBLE = 1e-12
-# A replacing trace is (γλ)^age, so it is enough to list the pairs taken in this episode, and when.
-MEMORY = layout(
-    values=VALUES,
-    count=int,
-    traces=(layout(cell=uint32, move=uint32, time=uint32), 4 * MAX_CELLS),
-    slot=(uint32, (MAX_CELLS, 4)),  # where in the list a pair was last put
-    horizon=int,
-    strength=(float, MAX_STEPS),  # by age
-)
 
 
-@inlined
-def _refresh(m: Record, cell: int, move: int, time: int) -> None:
-    trace = m.traces[m.slot[cell, move]]
-    if m.slot[cell, move] >= m.count or trace.cell != cell or trace.move != move:
-        trace = m.traces[m.count]
-        trace.cell, trace.move, m.slot[cell, move] = cell, move, m.count
-        m.count += 1
-    trace.time = time
+class Traces:
+    """The pairs of cell and move that this episode has taken. A replacing trace is decay^age, so their ages will do."""
+
+    def __init__(self, cells: int, moves: int, decay: float) -> None:
+        longest = min(np.log(NEGLIGIBLE) / np.log(decay) + 2, MAX_STEPS) if 0 < decay < 1 else MAX_STEPS * decay + 1
+        powers = np.cumprod([1.0, *np.full(int(longest) - 1, decay)])
+        self.by_age = powers[powers > NEGLIGIBLE]
+        self.by_age.flags.writeable = False
+        # A pair is `cell * moves + move`.
+        self.taken = np.zeros(cells * moves, [("pair", np.uint64), ("time", int)]).view(np.recarray)
+        self.count = self.now = 0
+        self.place = np.zeros(cells * moves, np.uint32)  # where in `taken` a pair was last put
+
+    def refresh(self, pair: int) -> None:
+        """A step has passed, and this pair's trace is 1."""
+        self.now += 1
+        if self.place[pair] >= self.count or self.taken[self.place[pair]].pair != np.uint64(pair):
+            self.taken[self.count].pair, self.place[pair] = pair, self.count
+            self.count += 1
+        self.taken[self.place[pair]].time = self.now
+
+    def spread(self, q: np.ndarray, change: float) -> None:
+        """Q += change × trace, for each pair."""
+        if q.size != len(self.place):  # `flat` checks no bounds in compiled code
+            raise IndexError("the traces were made for a table of another size")
+        values, faded = q.flat, False
+        for trace in self.taken[: self.count]:
+            age = np.uint64(self.now - trace.time)
+            if age < np.uint64(len(self.by_age)):
+                values[trace.pair] += change * self.by_age[age]
+            else:
+                faded = True
+        if faded:
+            self.drop_faded()
+
+    def drop_faded(self) -> None:
+        count, self.count = self.count, 0
+        for trace in self.taken[:count]:
+            if self.now - trace.time < len(self.by_age):
+                self.taken[self.count], self.place[trace.pair] = trace, self.count
+                self.count += 1
+
+    def clear(self) -> None:
+        self.count = 0
 
 
-@inlined
-def _spread(m: Record, change: float, time: int) -> None:
-    """Q += change · trace, for every pair with a trace."""
-    for index in range(m.count - 1, -1, -1):
-        trace = m.traces[uint32(index)]
-        age = uint32(time - trace.time)
-        if age < m.horizon:
-            m.values.q[trace.cell, trace.move] += change * m.strength[age]
-        else:
-            m.count -= 1
-            end = m.traces[m.count]
-            trace.cell, trace.move, trace.time, m.slot[end.cell, end.move] = (end.cell, end.move, end.time, index)
-
-
-@compiled
-def _live(world: World, m: Record, p: Record) -> None:
-    strength, values = 1.0, m.values
-    while strength > NEGLIGIBLE and m.horizon < MAX_STEPS:
-        m.strength[m.horizon] = strength
-        m.horizon += 1
-        strength *= p.gamma * p.lam
-    while next_run(world):
-        clear(world, values)
-        epsilon = p.epsilon
-        while next_episode(world):
-            cell, status = here(world), GOING
-            time = m.count = 0
-            rank(values, cell)
-            move, _ = choose(stream(world), values.best[cell], epsilon)
-            while status == GOING:
-                _refresh(m, cell, move, time)
-                next_cell, target, status = step(world, move)
-                next_move = move
-                if status != FINISHED:
-                    rank(values, next_cell)
-                    next_move, _ = choose(stream(world), values.best[next_cell], epsilon)
-                    target += p.gamma * values.q[next_cell, next_move]
-                error = target - values.q[cell, move]
-                if error:
-                    _spread(m, p.alpha * error, time)
-                cell, move, time = next_cell, next_move, time + 1
-            epsilon *= p.epsilon_decay
-
-
-@dataclass(frozen=True, kw_only=True)
-class SarsaLambda(ValueLearner):
-    """Sarsa with eligibility traces, for cliff walks."""
+class SarsaLambda(Sarsa):
+    """Sarsa with eligibility traces. Its state is ``q``, an array of cells × moves."""
 
     lam: float = setting(0.9, "λ, the decay of the traces", "§6")
 
     name, label = "sarsa-lambda", "Sarsa(λ)"
-    lives, memory = {CliffTask.kind: _live}, MEMORY
+
+    def reset(self, rng: Any) -> None:
+        super().reset(rng)
+        self.traces = Traces(self.cells, self.moves, self.gamma * self.lam)
+
+    def update(self, cell: int, move: int, target: float) -> None:
+        """§4: the TD error goes back to the episode's earlier moves, fading by γλ at each step."""
+        self.traces.refresh(cell * self.moves + move)
+        error = target - self.q[cell, move]
+        if error:
+            self.traces.spread(self.q, self.alpha * error)
+
+    def end_episode(self) -> None:
+        super().end_episode()
+        self.traces.clear()

@@ -1,163 +1,189 @@
-"""The episodic agent's memory: its history, the units cut from it, and the links between them.
+"""The episodic agent's memory: its steps, the units cut from them, and the links between units. No rule is here.
 
-A unit is one unbroken stretch of the history, so it is stored as an offset and a length. Sets of units are
-rankings: by the cell where they begin, then by falling value, so a plan can stop looking early.
-w[j, i] is +1 if i is in j's ranking `excites`, −1 if it is in `inhibits`, and otherwise 0.
+A unit is one unbroken stretch of the steps. Sets of units are kept ranked, by the cell where they begin and then by
+falling value, so that a plan can stop looking early. w[j, i] is +1 if i is in the set that j excites, −1 if it is in
+the set that j inhibits, and otherwise 0.
 """
 
-from numpy import int32, uint8
+import numpy as np
+import pandas as pd
 
-from ..checks import InputError
-from ..compiled import Record, called, inlined, layout
-from ..tasks.world import Event, World, note
+from ..basics.containers import Growing, Shelves
+from ..basics.hints import seldom
 
 NONE = 0  # units count from 1
-MAX_HISTORY, MAX_UNITS, POOL = 2**28, 2**20, 2**25
-FULL = "the episodic agent's memory is full (268 million steps or a million units); shorten the task"
-REWARD = 8  # added to a move in the history
-SOURCES = ("exploration", "surprise", "failure", "merge")
-EXPLORATION, SURPRISE, FAILURE, MERGE = range(4)
-
-RANKING = layout(start=int32, size=int32, room=int32)  # a stretch of the pool
-UNIT = layout(
-    **dict.fromkeys(["value", "trust"], float),
-    **dict.fromkeys(["origin", "offset", "length", "b", "t"], int32),
-    **dict.fromkeys(["excites", "inhibits"], RANKING),
-    spare=int32,  # numpy would spell out a million units' padding at each call from Python, which takes 4 ms
-)
-STORE = layout(
-    steps=int, pooled=int, all=RANKING, units=(UNIT, MAX_UNITS), pool=(int32, POOL), history=(uint8, MAX_HISTORY)
-)
+ALL = 0  # the set of all units
+PAID = 64  # above any move, and added to a step's move if it was rewarded
 
 
-@inlined
-def forget(store: Record) -> None:
-    store.steps = store.pooled = store.all.size = store.all.room = 0
+def excited_by(unit: int) -> int:
+    return 2 * unit + 1
 
 
-@inlined
-def remember(store: Record, move: int, rewarded: bool) -> None:
-    if store.steps == MAX_HISTORY:
-        raise InputError(FULL)
-    store.history[store.steps] = move + REWARD * rewarded
-    store.steps += 1
+def inhibited_by(unit: int) -> int:
+    return 2 * unit + 2
 
 
-@inlined
-def ranked(store: Record, ranking: Record, place: int) -> int:
-    """The unit at this place, or NONE past the end."""
-    return store.pool[ranking.start + place] if place < ranking.size else NONE
+class Steps(Growing):
+    """The moves that the agent has made, and which of them were rewarded."""
+
+    def __init__(self) -> None:
+        super().__init__(np.uint8)
+
+    def add(self, move: int, rewarded: bool) -> None:
+        self.append(move + PAID * rewarded)
+
+    def move(self, step: int) -> int:
+        return self[step] % PAID
+
+    def rewarded(self, step: int) -> bool:
+        return self[step] >= PAID
 
 
-@inlined
-def first_from(store: Record, ranking: Record, origin: int) -> int:
-    """The place where the units that begin at this cell start."""
-    low, high, probe = 0, int(ranking.size), 0
-    while low < high:
-        earlier = store.units[ranked(store, ranking, probe)].origin < origin
-        low, high = (probe + 1, high) if earlier else (low, probe)
-        probe = (low + high) // 2
-    return low
+class Memory:
+    """The lists hold an item for each unit, by its number."""
 
+    def __init__(self, steps: Steps) -> None:
+        self.steps = steps
+        self.origin, self.begin, self.length = Growing(int), Growing(int), Growing(int)
+        self.b, self.t, self.trust = Growing(int), Growing(int), Growing(float)
+        self.forgotten = Growing(bool)
+        self._value = Growing(float)  # it must not change, as the sets are ranked by it
+        self._sets = Shelves()
+        self._sets.add_shelf()
+        self._append(0, 0, 0, 0, 0, 0.0, 0.0)  # NONE
+        # A search under way: its cell, the set that it goes through, the set that it leaves out, and its place in each.
+        self._cell = self._among = self._barred = self._place = self._passed = 0
 
-@inlined
-def _compare(store: Record, one: Record, other: Record) -> float:
-    """Negative if `one` ranks first, and 0 only if both are the same steps."""
-    order = float(one.origin - other.origin) or other.value - one.value or float(one.length - other.length)
-    k = 0
-    while not order and k < one.length and one.offset != other.offset:
-        order = float(store.history[one.offset + k]) - float(store.history[other.offset + k])
-        k += 1
-    return order
+    def __len__(self) -> int:
+        return self._sets.size(ALL)
 
+    def newest(self) -> int:
+        return len(self.b) - 1
 
-@inlined
-def _search(store: Record, ranking: Record, unit: int) -> tuple[int, bool]:
-    """The unit's place in a ranking, and whether its steps are there already."""
-    low, high = 0, int(ranking.size)
-    while low < high:
-        middle = (low + high) // 2
-        order = _compare(store, store.units[unit], store.units[store.pool[ranking.start + middle]])
-        if order == 0:
-            return middle, True
-        low, high = (low, middle) if order < 0 else (middle + 1, high)
-    return low, False
+    def value(self, unit: int) -> float:
+        return self._value[unit]
 
+    def _append(self, origin: int, begin: int, length: int, b: int, t: int, value: float, trust: float) -> None:
+        self.origin.append(origin)
+        self.begin.append(begin)
+        self.length.append(length)
+        self.b.append(b)
+        self.t.append(t)
+        self._value.append(value)
+        self.trust.append(trust)
+        self.forgotten.append(False)
+        for _ in range(2):
+            self._sets.add_shelf()
 
-@called
-def _insert(store: Record, ranking: Record, place: int, unit: int) -> None:
-    if ranking.size == ranking.room:  # move to a stretch twice as long
-        ranking.room = 2 * ranking.room + 2
-        if store.pooled + ranking.room > POOL:
-            raise InputError(FULL)
-        for k in range(ranking.size):
-            store.pool[store.pooled + k] = store.pool[ranking.start + k]
-        ranking.start, store.pooled = store.pooled, store.pooled + ranking.room
-    for k in range(ranking.start + ranking.size, ranking.start + place, -1):
-        store.pool[k] = store.pool[k - 1]
-    store.pool[ranking.start + place] = unit
-    ranking.size += 1
+    @seldom
+    def _search(self, among: int, origin: int, value: float, begin: int, length: int) -> tuple[int, int]:
+        """The place of these steps in a set, and the unit there that has the same steps, or NONE."""
+        low, high = 0, self._sets.size(among)
+        while low < high:
+            middle = (low + high) // 2
+            other = self._sets.item(among, middle)
+            order = (
+                float(origin - self.origin[other]) or self._value[other] - value or float(length - self.length[other])
+            )
+            step, others_begin = 0, self.begin[other]
+            while not order and step < length and begin != others_begin:
+                order = float(self.steps[begin + step]) - float(self.steps[others_begin + step])
+                step += 1
+            if not order:
+                return middle, other
+            low, high = (low, middle) if order < 0 else (middle + 1, high)
+        return low, NONE
 
+    @seldom
+    def find_or_add(self, origin: int, begin: int, length: int, b: int, t: int, value: float, trust: float) -> int:
+        """The unit of these steps, which set out from the cell `origin`."""
+        place, unit = self._search(ALL, origin, value, begin, length)
+        if unit == NONE:
+            self._append(origin, begin, length, b, t, value, trust)
+            unit = self.newest()
+            self._sets.insert(ALL, place, unit)
+        return unit
 
-@called
-def _include(store: Record, ranking: Record, unit: int, wanted: bool) -> bool:
-    """Put a unit in a ranking, or take it out. Returns whether that changed anything."""
-    place, found = _search(store, ranking, unit)
-    if wanted and not found:
-        _insert(store, ranking, place, unit)
-    elif found and not wanted:
-        ranking.size -= 1
-        for k in range(ranking.start + place, ranking.start + ranking.size):
-            store.pool[k] = store.pool[k + 1]
-    return found != wanted
+    @seldom
+    def _include(self, among: int, unit: int, wanted: bool) -> bool:
+        """Put a unit in a set, or take it out. Returns whether that changed anything."""
+        place, found = self._search(among, self.origin[unit], self._value[unit], self.begin[unit], self.length[unit])
+        if wanted and found == NONE:
+            self._sets.insert(among, place, unit)
+        elif found != NONE and not wanted:
+            self._sets.remove(among, place)
+        return wanted != (found != NONE)
 
+    def set_link(self, source: int, target: int, w: int) -> bool:
+        """w[source, target] = w, if both are units. Returns whether that changed anything."""
+        if source == NONE or target == NONE or (w > 0 and self._sets.item(excited_by(source), 0) == target):
+            return False
+        if self.forgotten[source] or self.forgotten[target]:
+            return False
+        return self._include(excited_by(source), target, w > 0) | self._include(inhibited_by(source), target, w < 0)
 
-@inlined
-def set_link(world: World, store: Record, source: int, target: int, w: int) -> None:
-    """w[source, target] = w. A link from no unit is never stored."""
-    unit = store.units[source]
-    if source == NONE or (w > 0 and ranked(store, unit.excites, 0) == target):
-        return
-    if _include(store, unit.excites, target, w > 0) | _include(store, unit.inhibits, target, w < 0):
-        note(world, Event.LINK, source, target, w)
+    @seldom
+    def forget(self, unit: int) -> None:
+        """Drop a unit and its links. It is for variants: the paper's agent never forgets."""
+        if unit == NONE or self.forgotten[unit]:
+            return
+        for place in range(len(self)):
+            self.set_link(self._sets.item(ALL, place), unit, 0)
+        self._include(ALL, unit, False)
+        self._sets.clear(excited_by(unit))
+        self._sets.clear(inhibited_by(unit))
+        self.forgotten[unit] = True
 
+    def _first_from(self, among: int, cell: int) -> int:
+        """The place in a set where the units that begin at this cell start."""
+        low, high, probe = 0, self._sets.size(among), 0
+        while low < high:
+            earlier = self.origin[self._sets.item(among, probe)] < cell
+            low, high = (probe + 1, high) if earlier else (low, probe)
+            probe = (low + high) // 2
+        return low
 
-@inlined
-def inhibited_in_a_row(store: Record, source: int, place: int, passed: int) -> int:
-    """How many units in a row, from this place among all, `source` inhibits. It inhibits `passed` before it.
+    def look_among_linked(self, source: int, cell: int) -> None:
+        """Make `next_unit` go through the units that begin at this cell, and that `source` links to with +1."""
+        self._cell, self._among, self._barred = cell, excited_by(source), inhibited_by(NONE)
+        self._place, self._passed = self._first_from(self._among, cell), 0
 
-    One unit can inhibit thousands. The two rankings agree up to the first gap and never after, so bisect.
-    """
-    inhibits = store.units[source].inhibits
-    low, high, probe = 0, int(inhibits.size - passed), 0
-    while low < high:
-        agree = ranked(store, inhibits, passed + probe) == ranked(store, store.all, place + probe)
-        low, high = (probe + 1, high) if agree else (low, probe)
-        probe = min(2 * low, (low + high) // 2)
-    return low
+    def look_among_uninhibited(self, source: int, cell: int) -> None:
+        """Make `next_unit` go through the units that begin at this cell, but those that `source` links to with −1."""
+        self._cell, self._among, self._barred = cell, ALL, inhibited_by(source)
+        self._place, self._passed = self._first_from(ALL, cell), self._first_from(self._barred, cell)
 
+    def next_unit(self) -> int:
+        """The next unit by falling value, or NONE after the last."""
+        # One unit can inhibit thousands. The two sets agree up to the first gap and never after, so bisect.
+        low, high, probe = 0, self._sets.size(self._barred) - self._passed, 0
+        while low < high:
+            barred = self._sets.item(self._barred, self._passed + probe)
+            agree = barred == self._sets.item(self._among, self._place + probe)
+            low, high = (probe + 1, high) if agree else (low, probe)
+            probe = min(2 * low, (low + high) // 2)
+        unit = self._sets.item(self._among, self._place + low)
+        self._place, self._passed = self._place + low + 1, self._passed + low
+        return unit if self.origin[unit] == self._cell else NONE
 
-@called
-def find_or_create(world: World, store: Record, p: Record, origin: int, begin: int, end: int, source: int) -> int:
-    """The unit of the steps `history[begin:end]`, which set out from the cell `origin`."""
-    number = store.all.size + 1
-    if number == MAX_UNITS:
-        raise InputError(FULL)
-    b = t = 0
-    for k in range(begin, end):
-        if store.history[k] >= REWARD:
-            b, t = b + 1, k + 1 - begin
-    t_fail = end - begin - t
-    unit = store.units[number]
-    unit.origin, unit.offset, unit.length, unit.b, unit.t = origin, begin, end - begin, b, t
-    unit.value = p.reward_weight * b**2 / t if b else 0  # §2.4
-    unit.value += p.failure_weight / t_fail if t_fail else 0
-    unit.trust = p.initial_trust
-    unit.excites.size = unit.excites.room = unit.inhibits.size = unit.inhibits.room = 0
+    def _members(self, among: int) -> list[int]:
+        return sorted(self._sets.item(among, place) for place in range(self._sets.size(among)))
 
-    place, found = _search(store, store.all, number)
-    if found:
-        return ranked(store, store.all, place)
-    _insert(store, store.all, place, number)
-    note(world, Event.UNIT, number, source, b, t, t_fail, unit.value)
-    return number
+    def unit_table(self) -> pd.DataFrame:
+        rows = []
+        for unit in self._members(ALL):
+            steps = range(self.begin[unit], self.begin[unit] + self.length[unit])
+            moves = " ".join(f"{self.steps.move(step)}{'*' * self.steps.rewarded(step)}" for step in steps)
+            b, t = self.b[unit], self.t[unit]
+            rows.append((unit, self.origin[unit], b, t, len(steps) - t, self._value[unit], self.trust[unit], moves))
+        return pd.DataFrame(rows, columns=["unit", "origin", "b", "t", "t_fail", "value", "trust", "moves"])
+
+    def link_table(self) -> pd.DataFrame:
+        rows = [
+            (source, target, w)
+            for source in self._members(ALL)
+            for w, among in ((1, excited_by(source)), (-1, inhibited_by(source)))
+            for target in self._members(among)
+        ]
+        return pd.DataFrame(rows, columns=["source", "target", "w"])

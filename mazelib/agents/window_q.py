@@ -1,50 +1,37 @@
-"""A fair baseline: Q-learning over a fixed window of outcomes, which §1 of Aota and Yamaguchi argues against."""
+"""A fair baseline: Q-learning over a fixed window of outcomes, whose length §1 of Aota and Yamaguchi calls unknown."""
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ..compiled import Record, compiled, layout
-from ..rng import GOLDEN, mix
-from ..tasks import MazeTask
-from ..tasks.corridor_rules import begin_run
-from ..tasks.world import World, running
-from . import routes
-from .base import Agent, setting
-
-MAX_WINDOW = 256
-MEMORY = layout(routes=routes.ROUTES, outcomes=(np.int8, MAX_WINDOW))
+from ..basics.containers import Table, key_of
+from .base import setting
+from .routes import UNKNOWN, RoutePlanner
 
 
-@compiled
-def _live(world: World, m: Record, p: Record) -> None:
-    r = m.routes
-    while begin_run(world):
-        routes.forget(world, r)
-        m.outcomes[:] = routes.UNKNOWN
-        q = {np.uint64(0): 0.0}  # by a hash of the window, plus the site
-        trial = 0
-        while running(world):
-            window = GOLDEN
-            for age in range(1, p.k + 1):
-                window = mix(window + np.uint64(m.outcomes[(trial - age) % MAX_WINDOW] + 2))
-            for site in range(r.site_count):
-                r.belief[site] = q.get(window + np.uint64(site), 0.0)
-            paid = routes.seek(world, r, True)
-            # The next window does not depend on the site tried, so the usual γ·max Q term would rank nothing.
-            for site in range(r.site_count):
-                if r.tried[site]:
-                    q[window + np.uint64(site)] = r.belief[site] + p.alpha * ((site == paid) - r.belief[site])
-            m.outcomes[trial % MAX_WINDOW] = paid
-            trial += 1
+class WindowQ(RoutePlanner):
+    """Learns which site to try from the last k rewarded sites, in corridor mazes."""
 
-
-@dataclass(frozen=True, kw_only=True)
-class WindowQ(Agent):
-    """Learns which site to try from the last k rewarded sites, for corridor mazes."""
-
-    k: int = setting(5, "the number of outcomes in the window", high=MAX_WINDOW)
+    k: int = setting(5, "the number of outcomes in the window", high=256)
     alpha: float = setting(0.1, "α, the learning rate")
 
     name, label = "window-q", "Window Q"
-    lives, memory = {MazeTask.kind: _live}, MEMORY
+
+    def reset(self, rng: Any) -> None:
+        super().reset(rng)
+        self.window = np.full(self.k, UNKNOWN)  # the latest outcome first
+        self.key = 0  # of the window
+        self.values = Table()  # by the window's key, plus the site
+
+    def believe(self) -> None:
+        self.key = key_of(self.window)
+        for site in range(self.site_count):
+            self.belief[site] = self.values[self.key + site]
+
+    def remember(self, site: int) -> None:
+        """The next window does not depend on the site tried, so the usual γ·max Q term would rank nothing."""
+        for other in range(self.site_count):
+            if self.tried[other]:
+                self.values[self.key + other] = self.belief[other] + self.alpha * ((other == site) - self.belief[other])
+        for age in range(self.k - 1, -1, -1):
+            self.window[age] = self.window[age - 1] if age else site

@@ -86,7 +86,7 @@ def shortcut_is_bounded(study: Study) -> list[Test]:
     """Episodic-shortcut's memory stays bounded over 100,000 trials with slip and noise."""
     tasks = [MazeTask("t", "AABB", trials // 4, slip=0.1, noise=0.1) for trials in (10_000, 100_000)]
     short, long = (ex.memory_in_use(task, study.agent(EpisodicShortcut), study.seed) for task in tasks)
-    return [at_most("memory written after 100,000 trials ÷ after 10,000", Estimate.exact(long / short), 1 + ABOUT)]
+    return [at_most("its size after 100,000 trials ÷ after 10,000", Estimate.exact(long / short), 1 + ABOUT)]
 
 
 @claim("X08", "beyond §4.1", REPRODUCED)

@@ -1,5 +1,6 @@
 """Experiments on our own agents. Their maps and patterns are drawn afresh from the study's seed."""
 
+import pickle
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -10,9 +11,9 @@ import pandas as pd
 from .. import stats
 from ..agents import Agent, EpisodicShortcut, HabitSubgoal
 from ..recording import record
-from ..simulation import simulate
-from ..tasks import CliffTask, MazeTask, generate, levels
-from ..tasks.world import Batch
+from ..simulation import simulate, train
+from ..tasks import CliffTask, MazeTask, generate
+from ..tasks.walks import search_costs
 from .episodic_experiments import CROSS, NESTED, T
 from .study import Study, once
 
@@ -64,7 +65,7 @@ def excess(task: MazeTask, family: str, agent: Agent, seed: int, index: int = 0,
     trials = stats.between(simulate(task, agent, range(1000 * index, 1000 * index + runs), seed), first)
     informed: Any = task.optimum
     if task.noise:  # charge the informed agent for the same noisy goals, which cancels most of the luck
-        costs = [levels.search_costs(task.distances, levels.goal_chances(task, site)) for site in task.pattern]
+        costs = [search_costs(task.distances, task.walks.goal_chances(site)) for site in task.pattern]
         table = np.array([[cost[site] for site in task.sites] for cost in costs])
         informed = table[np.arange(len(trials)) % len(costs), trials["goal"].cat.codes]
     extra = (trials["steps"] - informed).to_numpy().reshape(runs, -1).mean(axis=1)
@@ -80,9 +81,8 @@ def maze_results(study: Study, family: str, agent: Agent, count: int, runs: int 
 
 
 def memory_in_use(task: MazeTask, agent: Agent, seed: int) -> int:
-    """The kilobytes of an agent's memory that one run has written to."""
-    memory = agent.run(task.kind, Batch(task.rules, range(1), seed)).base.view(np.uint8)
-    return int(memory[: len(memory) // 1024 * 1024].view(np.uint64).reshape(-1, 128).any(axis=1).sum())
+    """The bytes of an agent after one run."""
+    return len(pickle.dumps(train(task, agent, 0, seed)))
 
 
 @once

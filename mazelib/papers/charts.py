@@ -35,10 +35,10 @@ def reward_curves(tables: Mapping[str, pd.DataFrame], task: CliffTask, habits_af
         whole.curve(name, stats.summarize(table), "episode")
         if name in ("Q-Timer", "Habit-Former"):
             blocks = table.assign(episode=np.minimum(-(-table["episode"] // block) * block, task.episodes))
-            line = whole.ax.lines[-1]
+            line = whole.named[name]
             look = {"color": line.get_color(), "linestyle": ":" if name == "Q-Timer" else "-."}
             close.curve(name, stats.summarize(blocks).iloc[task.episodes // block // 5 :], "episode", **look)
-    whole.level("optimum", task.optimum)
+    plot.mark_task(whole, task, "reward")
     for panel in chart if habits_after < task.episodes else ():
         panel.mark("habits begin", "episode", habits_after + 0.5, height=0.93)
     whole.label(y="Reward per episode")

@@ -1,7 +1,6 @@
 """The conditions that claims are checked under."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from functools import wraps
 from typing import Any, TypeVar, cast
 
@@ -10,7 +9,7 @@ import pandas as pd
 from .. import checks
 from ..agents import AGENTS, Agent
 from ..simulation import simulate
-from ..tasks import CliffTask, MazeTask, Task
+from ..tasks import CliffTask, Task
 
 Analysis = TypeVar("Analysis", bound=Callable[..., Any])
 
@@ -22,23 +21,23 @@ class Study:
     """
 
     def __init__(self, runs: int, seed: int = 0, cliffs: tuple[CliffTask, ...] = (), **settings: Any) -> None:
-        known = dict.fromkeys(about.name for agent in AGENTS.values() for about in fields(agent))
+        known = dict.fromkeys(name for agent in AGENTS.values() for name in agent.settings)
         self.settings = {checks.choice("setting", name, known): value for name, value in settings.items()}
         self.runs, self.seed = runs, seed
         self.cliffs = cliffs or (CliffTask("cliff"), CliffTask("cliff-conditional"))
-        self.tables: dict[tuple[Task, Agent], pd.DataFrame] = {}
+        self.tables: dict[tuple[Task, str], pd.DataFrame] = {}
         self.memo: dict[Any, Any] = {}
 
     def agent(self, kind: type[Agent], **changes: Any) -> Agent:
-        own = {about.name: self.settings[about.name] for about in fields(kind) if about.name in self.settings}
+        own = {name: value for name, value in self.settings.items() if name in kind.settings}
         return kind(**own | changes)
 
     def table(self, task: Task, kind: type[Agent], **changes: Any) -> pd.DataFrame:
         """A row for each run and period or episode."""
-        key = (task, self.agent(kind, **changes))
+        agent = self.agent(kind, **changes)
+        key = (task, repr(agent))
         if key not in self.tables:
-            per = "period" if isinstance(task, MazeTask) else None
-            self.tables[key] = simulate(*key, self.runs, self.seed, per=per)
+            self.tables[key] = simulate(task, agent, self.runs, self.seed, per=task.clock)
         return self.tables[key]
 
 
@@ -47,8 +46,9 @@ def once(analysis: Analysis) -> Analysis:
 
     @wraps(analysis)
     def remembered(study: Study, *arguments: Any) -> Any:
-        if (analysis, arguments) not in study.memo:
-            study.memo[analysis, arguments] = analysis(study, *arguments)
-        return study.memo[analysis, arguments]
+        key = (analysis, *(repr(part) if isinstance(part, Agent) else part for part in arguments))
+        if key not in study.memo:
+            study.memo[key] = analysis(study, *arguments)
+        return study.memo[key]
 
     return cast(Analysis, remembered)

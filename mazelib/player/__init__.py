@@ -6,9 +6,10 @@ from os import PathLike
 from pathlib import Path
 
 from .. import checks
+from ..agents.own import label_of
 from ..checks import MAX_LENGTH, InputError
 from ..files import replacing
-from ..recording import TABLES, Recording
+from ..recording import Recording, events_of
 from .film import film
 
 MAX_RUNS = 20
@@ -27,7 +28,7 @@ class Player:
         self, recordings: Recording | Mapping[str, Recording], first: int | None = None, last: int | None = None
     ) -> None:
         named = dict(recordings) if isinstance(recordings, Mapping) else {"": recordings}
-        if not all(isinstance(r, Recording) and r.tables.keys() == TABLES.keys() for r in named.values()):
+        if not all(isinstance(r, Recording) and r.tables.keys() == events_of(r.agent).keys() for r in named.values()):
             raise InputError("a player needs what record() returns, without `only`")
         for name, value in (("first", first), ("last", last)):
             if value is not None:
@@ -35,7 +36,7 @@ class Player:
         runs = [(label, r, int(run)) for label, r in named.items() for run in r.results["run"].unique()]
         checks.whole("the number of runs in a player", len(runs), 1, MAX_RUNS)
         self.films = [
-            {"label": f"{label or recording.agent.label}, run {run}", **film(recording, run, first, last)}
+            {"label": f"{label or label_of(recording.agent)}, run {run}", **film(recording, run, first, last)}
             for label, recording, run in runs
         ]
 

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from ..basics.moves import NAMES as MOVES
 from ..checks import InputError
 from ..recording import Recording, unit_routes
-from ..tasks import CliffTask, MazeTask
-from ..tasks.maps import MOVES
 
 USUAL_STEPS, MAX_STEPS = 1000, 50_000
 ENDINGS = {
@@ -17,6 +16,8 @@ ENDINGS = {
     "failure": "Failure: unit {unit} expected a reward here, so its trust is reset and the link to it turns −1",
     "interrupted": "The trial or the run ended first, so nothing is learned",
 }
+ERRORS = {"fall": "A fall: back to the start.", "miss": "This site is empty."}
+SHOWN = ("steps", "plans", "endings", "units", "trusts", "links", "choices", "timers", "values", "habits", "subgoals")
 EDITS = {
     "rewarded": "New habit: a freely chosen move {move} was rewarded, so the cell it left now triggers it.",
     "extended": "The habit grows backwards: the last move was also {move}, so its trigger moves one cell earlier.",
@@ -30,8 +31,7 @@ class Film:
     def __init__(self, recording: Recording) -> None:
         self.recording, self.frames = recording, list[dict[str, Any]]()
         self.grid = recording.task.grid
-        self.goals = list(recording.results.get("goal", ()))
-        self.routes = unit_routes(recording)["route"].tolist() if len(recording.units) else []
+        self.routes = unit_routes(recording)["route"].tolist() if "units" in recording.tables else []
         self.facts: dict[int, list[Any]] = {}  # each unit's route, value and trust
         self.time, self.cell, self.said, self.ending = 0, self.grid.start, 0, ""
 
@@ -55,9 +55,9 @@ class Film:
         self.time = time
         self.cut(self.grid.start)
         task = self.recording.task
-        if isinstance(task, MazeTask):
-            self.show("now", "goal", task.sites[self.goals[time - 1]])
-        elif time in (1, task.change_after + 1):
+        if (goal := task.hidden_goal(self.recording.results.iloc[time - 1])) is not None:
+            self.show("now", "goal", goal)
+        if task.grid_in(time) != task.grid_in(time - 1):
             self.show("now", "tiles", task.grid_in(time).tiles)
         if not self.routes:
             self.show("now", "habit", None)
@@ -65,14 +65,12 @@ class Film:
 
     def steps(self, e: Any) -> None:
         self.cut(e.next_cell)
-        on_cliff = isinstance(self.recording.task, CliffTask)
         if e.reward > 0 and not self.routes:
-            timed = "; every running timer updates its Q" * (len(self.recording.timers) > 0)
+            timed = "; every running timer updates its Q" * ("timers" in self.recording.tables)
             self.say(f"The goal pays {e.reward:.3g}{timed}.", 2)
         elif e.error and not self.routes:
-            self.say(
-                "A fall: back to the start." if on_cliff else "This site is empty.", 2, "fall" if on_cliff else "miss"
-            )
+            error = self.recording.task.error
+            self.say(ERRORS[error], 2, error)
         elif not self.routes:
             self.say(f"The agent's move was {MOVES[e.move]}.", 0)
 
@@ -137,8 +135,10 @@ class Film:
         self.show("q", 4 * e.cell + e.move, round(e.q, 2))
 
     def habits(self, e: Any) -> None:
-        self.show("habits", e.cell, None if e.edit == "absorbed" else e.destination)
-        if e.edit != "absorbed":
+        self.show("habits", e.cell, None if e.move < 0 else e.destination)
+        if e.edit == "erased":
+            self.say("A habit is erased from the table.", 3, "erased habit")
+        elif e.edit != "absorbed":
             self.say(EDITS[e.edit].format(move=MOVES[e.move]), 3, "new habit")
 
     def subgoals(self, e: Any) -> None:
@@ -147,17 +147,15 @@ class Film:
 
 def _usual_first(recording: Recording) -> int:
     task = recording.task
-    if isinstance(task, MazeTask):
-        return task.length - task.phases[-1].trials + 1
     after = getattr(recording.agent, "habits_after", 0)
-    return after + 1 if after < task.episodes else 1
+    return max(task.main_begins, after + 1 if after < task.length else 1)
 
 
 def film(recording: Recording, run: int, first: int | None, last: int | None) -> dict[str, Any]:
     """One run's frames from trial or episode `first` to `last`. Earlier changes are folded into the first."""
-    tables = {name: rows[rows["run"] == run] for name, rows in recording.tables.items()}
+    tables = {name: rows[rows["run"] == run] for name, rows in recording.tables.items() if name in SHOWN}
     recording = replace(recording, results=recording.results.query(f"run == {run}"), tables=tables)
-    unit = "trial" if isinstance(recording.task, MazeTask) else "episode"
+    unit = recording.task.unit
     steps, first = recording.steps, first or _usual_first(recording)
     if steps.empty or steps["step"].iloc[0] != 1:
         raise InputError("a player needs a recording from the beginning of the run, without `since`")

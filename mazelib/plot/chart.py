@@ -20,6 +20,7 @@ COLOURS = (BLUE, RED, GREEN, "#CC79A7", "#E69F00", "#56B4E9")
 DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.2, 1, 1.2)), (0, (8, 2)))
 MARKERS = "osD^vP"
 WIDTH = 6.4
+MAX_POINTS = 4000  # in a curve as it is drawn; many more would take gigabytes to fill
 STYLE: Any = {
     "font.size": 10,
     "axes.titlesize": 10,
@@ -41,11 +42,21 @@ STYLE: Any = {
 UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 
+def _thinned(curve: pd.DataFrame, x: str) -> pd.DataFrame:
+    """A curve that looks the same with at most `MAX_POINTS`: each block keeps its lowest and highest mean."""
+    if len(curve) <= MAX_POINTS:
+        return curve
+    blocks = curve.groupby(np.arange(len(curve)) * (MAX_POINTS // 2) // len(curve))
+    ends = [blocks.agg({x: end, "mean": end, "low": "min", "high": "max"}) for end in ("min", "max")]
+    return pd.concat(ends).sort_index(kind="stable")
+
+
 class Panel:
     """One plot. `ax` is its Matplotlib axes."""
 
     def __init__(self, ax: Axes) -> None:
         self.ax, self.tables, self._series = ax, list[pd.DataFrame](), 0
+        self.named: dict[str, Any] = {}  # the legend; Matplotlib's own would drop a name that begins with _
 
     def keep(self, series: str, columns: Any) -> None:
         table = pd.DataFrame(columns)
@@ -72,14 +83,21 @@ class Panel:
         colour, dashes, marker = self._look()
         look = {"color": colour, "linestyle": dashes, "marker": marker if len(table) <= 15 else "", **look}
         look.setdefault("linewidth", 1.4 if len(table) <= 300 else 1)
-        self.ax.plot(table[x], table["mean"], label=series, markersize=4, **look)
-        self.ax.fill_between(table[x], table["low"], table["high"], color=look["color"], alpha=0.2, linewidth=0)
         self.keep(series, table[[x, "mean", "low", "high"]])
+        table = _thinned(table[[x, "mean", "low", "high"]], x)
+        (self.named[series],) = self.ax.plot(table[x], table["mean"], label=series, markersize=4, **look)
+        known = table.assign(low=table["low"].where(table["mean"].notna()))
+        self.ax.fill_between(known[x], known["low"], known["high"], color=look["color"], alpha=0.2, linewidth=0)
+        for bound, other, marker, words in (("low", "high", "^", "at least"), ("high", "low", "v", "at most")):
+            if len(rows := table[np.isinf(table[other])]):
+                style: Any = {"color": look["color"], "markersize": 4, "fillstyle": "none", "markeredgewidth": 0.7}
+                (marks,) = self.ax.plot(rows[x], rows[bound], marker, **style)
+                self.named[f"{series}{': ' * bool(series)}cut off, so {words} this"] = marks
 
     def points(self, series: str, table: pd.DataFrame, x: str, y: str, **look: Any) -> None:
         colour, _, marker = self._look()
         look = {"color": colour, "marker": marker, "markersize": 3, "linestyle": "", **look}
-        self.ax.plot(table[x], table[y], label=series, **look)
+        (self.named[series],) = self.ax.plot(table[x], table[y], label=series, **look)
         self.keep(series, table[[x, y]])
 
     def whiskers(self, series: str, estimates: Mapping[str, Estimate]) -> None:
@@ -88,7 +106,7 @@ class Panel:
         centre, low, high = np.array(list(estimates.values())).T
         rows = np.arange(len(estimates))
         self.ax.hlines(rows, low, high, colour)
-        self.ax.plot(centre, rows, marker, color=colour, markersize=5, label=series)
+        (self.named[series],) = self.ax.plot(centre, rows, marker, color=colour, markersize=5, label=series)
         self.ax.set_yticks(rows, list(estimates))
         self.ax.set_ylim(len(rows) - 0.5, -0.5)
         self.keep(series, {"row": list(estimates), "mean": centre, "low": low, "high": high})
@@ -98,15 +116,27 @@ class Panel:
         heights = row + np.linspace(-0.3, 0.3, len(values))
         self.ax.plot(values, heights, "o", color=BLUE, markersize=3, alpha=0.6, markeredgewidth=0)
         self.keep(series, {"task": np.arange(len(values)), "mean": np.asarray(values)})
-        self.ax.vlines(target, row - 0.42, row + 0.42, RED, label="target")
+        self.named["target"] = self.ax.vlines(target, row - 0.42, row + 0.42, RED, label="target")
         self.keep(f"target, {series}", {"mean": [target]})
 
     def level(self, name: str, value: float) -> None:
         """A horizontal line, named in the right margin."""
         self.ax.axhline(value, color=GREY, linewidth=0.8, linestyle=":", zorder=1)
+        self._name_level(name, value)
+        self.keep(name, {"mean": [value]})
+
+    def _name_level(self, name: str, value: float) -> None:
         place: Any = {"xycoords": ("axes fraction", "data"), "textcoords": "offset points"}
         self.ax.annotate(name, (1, value), (3, 0), va="center", fontsize=8, color=GREY, **place)
-        self.keep(name, {"mean": [value]})
+
+    def level_by_phase(self, name: str, x: str, edges: np.ndarray, values: list[float]) -> None:
+        """A level that has its own value between each two edges."""
+        if np.allclose(values, values[-1], rtol=1e-9):
+            self.level(name, values[-1])
+            return
+        self.ax.hlines(values, edges[:-1], edges[1:], GREY, ":", linewidth=0.8, zorder=1)
+        self._name_level(name, values[-1])
+        self.keep(name, {x: np.repeat(edges, 2)[1:-1], "mean": np.repeat(values, 2)})
 
     def mark(self, name: str, x: str, value: float, height: float = 1) -> None:
         """A vertical line, named at this share of its height."""
@@ -150,8 +180,7 @@ class Chart:
 
     def legend(self) -> None:
         """One legend below all the panels."""
-        pairs = [panel.ax.get_legend_handles_labels() for panel in self.panels]
-        entries = {name: handle for pair in pairs for handle, name in zip(*pair, strict=True)}
+        entries = {name: handle for panel in self.panels for name, handle in panel.named.items() if name}
         columns = len(entries) if sum(len(name) + 8 for name in entries) < 85 else 2
         self.figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns, handlelength=2.6)
 

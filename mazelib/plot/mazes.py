@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.font_manager import FontProperties, findfont, get_font
 
-from ..tasks import CliffTask, Task
-from ..tasks.maps import RETURN, Grid
+from ..basics.moves import RETURN
+from ..tasks import Task
+from ..tasks.maps import Grid
 from .chart import BLUE, RED, STYLE, Panel
 
 FLOOR, WALL, CLIFF = "#f0f0f0", "none", "#444444"
@@ -40,14 +42,25 @@ def draw_grid(ax: Axes, grid: Grid, cliffs: bool = False) -> None:
     ax.spines[:].set_visible(False)
 
 
+def name_of(grid: Grid) -> str:
+    """The map's name, unless it is a file's that the plot's fonts cannot write."""
+    fonts = [get_font(findfont(FontProperties(family=[family]))) for family in plt.rcParams["font.family"]]
+    writable = all(any(font.get_char_index(ord(letter)) for font in fonts) for letter in grid.name)
+    return grid.name if writable else "own map"
+
+
+def title_of(task: Task) -> str:
+    return task.title.replace(task.grid.name, name_of(task.grid), 1)
+
+
 def draw_task(task: Task, ax: Axes | None = None) -> Axes:
     """Draw a task's map under its title. Returns Matplotlib axes."""
     grid = task.grid
     with plt.rc_context(STYLE):
         scale = min(0.5, 8 / max(grid.width, grid.height))
         ax = ax or plt.subplots(figsize=(max(3, scale * grid.width), scale * grid.height + 0.5))[1]
-        draw_grid(ax, grid, isinstance(task, CliffTask))
-        ax.set_title(task.title, loc="center")
+        draw_grid(ax, grid, bool(task.cliffs))
+        ax.set_title(title_of(task), loc="center")
     return ax
 
 

@@ -12,6 +12,7 @@ from .project import address, packages, revision
 from .runner import Result
 
 FORMAT = 1  # of a record. Stored records must verify in every later release.
+SUFFIXES = (".svg", ".pdf", ".png", ".csv", ".ipynb", ".bib", ".json")
 AUTHOR, BOOK_TITLE = "The maze-companion contributors", "Learning Mazes: a reproducible companion"
 PAPERS: dict[str, dict[str, str]] = {
     "episodic": {

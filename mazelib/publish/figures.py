@@ -1,33 +1,43 @@
 """One figure at a time: `mazelib figure` and `mazelib verify`."""
 
 import json
+from filecmp import cmp
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..checks import InputError, brief
-from ..files import move_files, read_text, scratch_in
+from ..files import check_replaceable, keep_copy, read_text, replace_together, scratch_in
 from . import citing, claims
 from .notebooks import figure_notebook
-from .project import INSTALLED, PUBLISHED, packages, revision
+from .project import EARLIER, INSTALLED, PUBLISHED, packages, revision
 from .runner import Run, run_all
 
 
-def make_figure(
-    id: str, typed: dict[str, str], out: Path | None, workers: int | None
-) -> tuple[Path, list[dict[str, Any]]]:
-    """Returns the SVG file and the verdicts."""
+class Made(NamedTuple):
+    picture: Path
+    verdicts: list[dict[str, Any]]
+    earlier: Path | None  # where the set that it replaced is kept
+
+
+def make_figure(id: str, typed: dict[str, str], out: Path | None, workers: int | None) -> Made:
     notebook = figure_notebook(id)
     run = Run(notebook, notebook.checked(notebook.read(typed)) if typed else {})
     out = out or (Path("my-figures") if typed or INSTALLED else PUBLISHED)
     if typed and out.resolve() == PUBLISHED.resolve():
         raise InputError(f"{out} holds the published figures, which a run with -p never replaces")
+    paths = [out / f"{id}{suffix}" for suffix in citing.SUFFIXES]
     with scratch_in(out.resolve()) as scratch:
+        for path in paths:
+            check_replaceable(path)
         (result,) = run_all([run], scratch / "done", scratch, workers)
-        citing.write_files(result, scratch / "files")
-        move_files(scratch / "files", out)
-        return out / f"{id}.svg", claims.published([result])
+        citing.write_files(result, new := scratch / "new")
+        old = [path for path in paths if path.exists()]
+        differs = any(not cmp(path, new / path.name, shallow=False) for path in old)
+        earlier = keep_copy(old, out / EARLIER, id) if differs else None
+        replace_together(list(new.iterdir()), out)
+        return Made(out / f"{id}.svg", claims.published([result]), earlier)
 
 
 def _read_record(path: Path) -> dict[str, Any]:

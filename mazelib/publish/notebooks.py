@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
@@ -67,11 +67,11 @@ class Notebook:
             checks.choice(f"parameter of {self.id}", name, self.defaults)
         values = self.defaults | dict(changes)
         kinds = (agents.Episodic,) if self.paper == "episodic" else (agents.HabitFormer, agents.SarsaLambda)
-        settings = {about.name: about for kind in kinds for about in fields(kind)}
+        settings = {name: about for kind in kinds for name, about in kind.settings.items()}
         ranges = {"runs": (2, MAX_FIGURE_RUNS), "seed": (0, MAX_SEED), "run": (-1, MAX_FIGURE_RUNS)}
         for name, value in values.items():
             if name in settings:
-                agents.base.check_setting(settings[name], value)
+                settings[name].check(name, value)
             elif name in ranges:
                 checks.whole(name, value, *ranges[name])
         if "episodes" in values:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import fields
+from dataclasses import asdict
 from typing import Any
 
 import jinja2
@@ -25,7 +25,7 @@ def _agents() -> dict[str, Any]:
 
 
 def _settings(agent: str) -> list[dict[str, Any]]:
-    return [{"name": about.name, "default": about.default, **about.metadata} for about in fields(_agents()[agent])]
+    return [{"name": name, **asdict(about)} for name, about in _agents()[agent].settings.items()]
 
 
 def _cells(result: Result) -> list[dict[str, Any]]:

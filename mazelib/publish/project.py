@@ -24,6 +24,7 @@ ROOT = _BUNDLED if INSTALLED else PACKAGE.parent
 BOOK = ROOT / "book"
 USUAL_OUT = Path("maze-companion-book") if INSTALLED else BOOK / "_build"
 PUBLISHED = USUAL_OUT / "figures" if INSTALLED else BOOK / "figures"
+EARLIER = "earlier"  # the folder, beside a figure's files, that keeps the sets which they replaced
 PACKAGES = "gymnasium ipykernel llvmlite matplotlib numba numpy pandas papermill pyarrow scipy seaborn"
 
 

@@ -1,5 +1,6 @@
 """`mazelib build`: notebooks, then pages, then Jupyter Book. Nothing published changes until all succeed."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,10 +10,10 @@ from pathlib import Path
 import yaml
 
 from ..checks import InputError
-from ..files import digest, move_files, scratch_in
+from ..files import digest, keep_copy, replace_together, scratch_in
 from . import citing, claims, pages
 from .notebooks import Notebook, catalogue
-from .project import BOOK, PUBLISHED, ROOT, USUAL_OUT, address, workplace
+from .project import BOOK, EARLIER, PUBLISHED, ROOT, USUAL_OUT, address, workplace
 from .runner import Run, run_all
 
 MARKER = "maze-companion.txt"
@@ -70,6 +71,20 @@ def _compile(texts: dict[str, str], config: bytes, work: Path) -> Path:
     return source / "_build" / "html"
 
 
+def _publish_figures(built: Path, folder: Path, ledger: Path) -> None:
+    """Replace the figures' files. A set that the last build did not write, as the ledger tells, is kept."""
+    written = json.loads(ledger.read_text("utf-8")) if ledger.exists() else {}
+    now = {path.name: digest([path]) for path in built.iterdir()}
+    for id in sorted({Path(name).stem for name in now}):
+        old = [path for path in folder.glob(f"{id}.*") if path.name in now and path.is_file()]
+        if any(digest([path]) not in (now[path.name], written.get(path.name)) for path in old):
+            print(f"The earlier files of {id} are kept in {keep_copy(old, folder / EARLIER, id)}")
+    with scratch_in(folder) as partial:
+        shutil.copytree(built, partial, dirs_exist_ok=True)
+        replace_together(list(partial.iterdir()), folder)
+    ledger.write_text(json.dumps(now), "utf-8")
+
+
 def build_book(out: Path | None, quick: bool, workers: int | None) -> Path:
     """Returns the site's folder."""
     figures, out = out / "figures" if out else PUBLISHED, out or USUAL_OUT
@@ -94,9 +109,7 @@ def build_book(out: Path | None, quick: bool, workers: int | None) -> Path:
         for result in variants:
             citing.write_files(result, site / "what-if" / result.run.name)
         if not quick:
-            with scratch_in(figures) as partial:
-                shutil.copytree(site / "figures", partial / "figures")
-                move_files(partial / "figures", figures)
+            _publish_figures(site / "figures", figures, work / "figures.json")
         if html.exists():
             html.replace(scratch / "previous")
         site.replace(html)

@@ -1,7 +1,8 @@
-"""Tasks: a map and a schedule, with the compiled rules that agents act under."""
+"""Tasks: a map and a schedule, with the rules that agents act under."""
 
+from .base import Task
 from .cliff import CliffTask
 from .corridor import MazeTask
 
-Task = MazeTask | CliffTask
-__all__ = ["CliffTask", "MazeTask", "Task"]
+KINDS: tuple[type[Task], ...] = (MazeTask, CliffTask)
+__all__ = ["KINDS", "CliffTask", "MazeTask", "Task"]

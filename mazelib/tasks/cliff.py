@@ -1,23 +1,31 @@
 """Cliff walks with a positive reward at the goal."""
 
-import heapq
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from .. import checks
+from ..basics.moves import DIRECTIONS
 from ..checks import MAX_LENGTH, MAX_STEPS, InputError
 from . import maps
-from .cliff_rules import CLIFF, CONDITION, FALL_STEPS, FLOOR, GOAL
+from .base import Stretch, Task, fixed
+from .cliff_world import CLIFF, CONDITION, ENTERS, FALL_STEPS, FLOOR, GOAL, LEADS, CliffWorld
 from .maps import Grid, MapSource
 
 TILES = {"X": CLIFF, "G": GOAL, "C": CONDITION}
 
 
+class Ending(NamedTuple):
+    moves: int
+    falls: int
+    paid: bool  # at the goal, after C
+
+
 @dataclass(frozen=True)
-class CliffTask:
+class CliffTask(Task):
     """A cliff walk.
 
     Map
@@ -33,7 +41,8 @@ class CliffTask:
         after ``max_moves`` and pays 0.
 
     :param maze: ``cliff``, ``cliff-conditional``, a map file, or a map's text.
-    :param reward: ``goal``, as above, or ``per-move``: -1 a move and -100 a fall, as in Gymnasium.
+    :param reward: ``goal``, as above, or ``per-move``: -1 a move and -100 a fall, as in Gymnasium. Then ``C``
+        matters only with ``goal_waits``.
     :param fall_ends: a fall ends the episode.
     :param goal_waits: the goal does nothing until ``C`` has been passed.
     :param changed: a map of the same size that silently replaces the first.
@@ -51,8 +60,14 @@ class CliffTask:
     change_after: int = 500
     grids: tuple[Grid, ...] = field(init=False, repr=False)
 
-    kind: ClassVar[str] = "cliff walk"
-    categories: ClassVar[dict[str, Any]] = {}
+    kind = "cliff walk"
+    World = CliffWorld
+    moves = len(DIRECTIONS)
+    unit = clock = "episode"
+    keys = ("episode",)
+    measure = "reward"
+    error = "fall"
+    cliffs = "X"
 
     def __post_init__(self) -> None:
         sources = [self.maze] if self.changed is None else [self.maze, self.changed]
@@ -72,14 +87,14 @@ class CliffTask:
             grid.at_most_one("C", "condition")
             if (grid.height, grid.width, grid.start) != (self.grid.height, self.grid.width, self.grid.start):
                 raise InputError(f"{grid.name}: the changed map must keep the first one's size and start")
-            self._fewest_steps(grid)
+            self._endings(grid)
 
     @property
-    def grid(self) -> Grid:
+    def grid(self) -> Grid:  # type: ignore[override]
         return self.grids[0]
 
-    def grid_in(self, episode: int) -> Grid:
-        return self.grids[-1] if episode > self.change_after else self.grid
+    def grid_in(self, trial: int) -> Grid:
+        return self.grids[-1] if trial > self.change_after else self.grid
 
     @property
     def length(self) -> int:
@@ -91,58 +106,77 @@ class CliffTask:
         return names.get(self.grid.name, self.grid.name)
 
     @cached_property
-    def rules(self) -> dict[str, Any]:
-        """The fields of this task's compiled world."""
-        outcomes = [
-            outcome(grid, cell, move) for grid in self.grids for cell in range(len(grid.tiles)) for move in range(4)
+    def outcomes(self) -> np.ndarray:
+        """For each cell, map and move: where it leads, and the kind of tile that it enters."""
+        cells = range(self.cells)
+        found = [
+            [[outcome(grid, cell, move) for move in DIRECTIONS] for grid in (self.grid, self.grids[-1])]
+            for cell in cells
         ]
-        return {
-            **dict(zip(("leads", "meets"), np.array(outcomes, np.uint16).T.copy(), strict=True)),
-            **{"cells": len(self.grid.tiles), "width": self.grid.width, "start": self.grid.start},
-            **{name: getattr(self, name) for name in ("length", "fall_ends", "goal_waits")},
-            "max_steps": self.max_moves,
-            "move_reward": -1.0 if self.reward == "per-move" else 0.0,
-            "change_at": self.change_after if len(self.grids) > 1 else MAX_LENGTH + 1,
-            "conditions": sum(("C" in grid.tiles) << i for i, grid in enumerate(self.grids)),
-        }
+        return fixed(found, np.uint16)
 
     @cached_property
     def calendar(self) -> dict[str, np.ndarray]:
         return {"episode": np.arange(1, self.episodes + 1, dtype=np.int32)}
 
-    def columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
-        """This task's columns for rows of shape (runs, episodes)."""
-        return {"reward": rows["reward"], "steps": rows["steps"], "falls": rows["errors"]}
+    @property
+    def stretches(self) -> list[Stretch]:
+        if len(self.grids) == 1 or self.episodes <= self.change_after:
+            return [Stretch("main", "", self.episodes, self.episodes)]
+        lengths = {"first map": self.change_after, "changed map": self.episodes - self.change_after}
+        return [Stretch(name, name, length, length) for name, length in lengths.items()]
+
+    def levels(self, stretch: int = -1) -> dict[str, float]:
+        return {"optimum": self._best_reward(self.grids[: len(self.stretches)][stretch])}
+
+    def encore(self) -> "CliffTask":
+        return replace(self, maze=self.grid_in(self.episodes), changed=None, episodes=20)
+
+    @classmethod
+    def flattered(cls, results: pd.DataFrame, measure: str) -> pd.Series | None:
+        if measure == "reward":  # a cut-off ends the costs of `per-move`; otherwise it earns the least there is
+            return (results["truncated"] > 0) & (results["reward"] < 0)
+        return results["truncated"] > 0 if measure in ("steps", "falls") else None
+
+    @property
+    def facts(self) -> str:
+        return f"the best route earns {self.optimum:.4g}"
+
+    def open_moves(self, cell: int) -> list[int]:
+        return [] if self.grid_in(self.episodes).tiles[cell] in "#XG" else list(DIRECTIONS)
 
     @cached_property
     def optimum(self) -> float:
-        """The reward of the best route to the goal, on the map of the last episode."""
-        steps = self._fewest_steps(self.grid_in(self.episodes))
-        return 100 / steps if self.reward == "goal" else -steps
+        """The most reward that an episode can earn, on the map of the last episode."""
+        return self.levels()["optimum"]
 
-    def _fewest_steps(self, grid: Grid) -> int:
-        """Dijkstra's search over (cell, has passed C). On a large map, a fall can be the quickest way back."""
-        fall = FALL_STEPS - (self.reward == "per-move")
-        queue, seen = [(0, grid.start, "C" not in grid.tiles)], set()
-        while queue:
-            steps, cell, passed = heapq.heappop(queue)
-            at_goal = grid.tiles[cell] == "G"
-            if at_goal and passed:
-                return steps
-            if (cell, passed) in seen or (at_goal and not self.goal_waits):
-                continue
-            seen.add((cell, passed))
-            for landing, tile in (outcome(grid, cell, move) for move in range(4)):
-                if tile != CLIFF or not self.fall_ends:
-                    heapq.heappush(queue, (steps + 1 + fall * (tile == CLIFF), landing, passed or tile == CONDITION))
-        if "C" in grid.tiles and (grid.tiles.index("C"), True) not in seen:
+    def _best_reward(self, grid: Grid) -> float:
+        endings = [ending for ending in self._endings(grid) if ending.moves <= self.max_moves]
+        if self.reward == "per-move":  # then a fall that ends the episode, or the cap, can beat a long route
+            costs = [ending.moves + (FALL_STEPS - 1) * ending.falls for ending in endings]
+            return -min([self.max_moves, *costs])
+        return max((100 / (ending.moves + FALL_STEPS * ending.falls) for ending in endings if ending.paid), default=0.0)
+
+    def _endings(self, grid: Grid) -> list[Ending]:
+        """The quickest ways to end an episode, breadth first. After C, one fall can be the quickest way back."""
+        first = (grid.start, "C" not in grid.tiles, 0)
+        queue, moves_to, endings = [first], {first: 0}, []
+        for state in queue:
+            (cell, passed, falls), moves = state, moves_to[state] + 1
+            for landing, tile in (outcome(grid, cell, move) for move in DIRECTIONS):
+                after = (landing, passed or tile == CONDITION, falls + (tile == CLIFF))
+                if tile == GOAL and (passed or not self.goal_waits):
+                    endings.append(Ending(moves, falls, passed))
+                elif tile == CLIFF and self.fall_ends:
+                    endings.append(Ending(moves, 1, False))
+                elif after not in moves_to and after[2] <= (passed and not first[1]):
+                    moves_to[after] = moves
+                    queue.append(after)
+        if any(ending.paid for ending in endings):
+            return endings
+        if not any(passed for _, passed, _ in queue):
             raise grid.error(grid.tiles.index("C"), "C cannot be reached from S before the goal")
         raise grid.error(grid.tiles.index("G"), "the goal G cannot be reached from S")
-
-    def _repr_png_(self) -> bytes:
-        from ..plot import picture
-
-        return picture(self)
 
 
 def outcome(grid: Grid, cell: int, move: int) -> tuple[int, int]:
@@ -159,7 +193,7 @@ def exploration_ceiling(task: CliffTask, epsilon: float, horizon: int = 3000) ->
 
     It works backwards over the steps spent so far. Episodes longer than `horizon` are paid as if they ended there.
     """
-    leads, meets = (task.rules[name].reshape(-1, 4)[: len(task.grid.tiles)] for name in ("leads", "meets"))
+    leads, meets = task.outcomes[:, 0, :, LEADS], task.outcomes[:, 0, :, ENTERS]
     value = np.full((horizon + FALL_STEPS + 1, 2, len(leads)), 100 / horizon)
     passed = np.arange(2)[:, None, None]
     for spent in reversed(range(horizon)):

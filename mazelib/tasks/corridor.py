@@ -1,21 +1,25 @@
 """Corridor mazes whose goal moves from trial to trial."""
 
-from dataclasses import KW_ONLY, dataclass, field
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from .. import checks
+from ..basics.moves import DIRECTIONS, RETURN, code_of
 from ..checks import MAX_STEPS, InputError
-from . import levels, maps, schedule
-from .corridor_rules import MOVE_COUNT
-from .maps import RETURN, Grid, MapSource
+from . import maps
+from .base import Stretch, Task, fixed
+from .corridor_world import NO_SITE, CorridorWorld
+from .maps import Grid, MapSource
+from .schedule import Phase, read_phases
+from .walks import Walks
 
 
 @dataclass(frozen=True)
-class MazeTask:
+class MazeTask(Task):
     """A corridor maze and a schedule of goals.
 
     Map
@@ -45,14 +49,21 @@ class MazeTask:
     noise: float = 0.0
     max_steps: int = MAX_STEPS
     grid: Grid = field(init=False, repr=False)
-    phases: tuple[schedule.Phase, ...] = field(init=False, repr=False)
+    phases: tuple[Phase, ...] = field(init=False, repr=False)
 
-    kind: ClassVar[str] = "corridor maze"
+    kind = "corridor maze"
+    World = CorridorWorld
+    moves = RETURN + 1
+    unit = "trial"
+    clock = "period"
+    keys = ("phase", "period", "trial")
+    measure = "steps"
+    error = "miss"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "grid", maps.load(self.maze))
         pretrain = "" if self.pretrain is None else self.pretrain
-        object.__setattr__(self, "phases", schedule.phases(self.goals, self.periods, pretrain))
+        object.__setattr__(self, "phases", read_phases(self.goals, self.periods, pretrain))
         checks.number("slip", self.slip)
         checks.number("noise", self.noise)
         checks.whole("max_steps", self.max_steps, 1, MAX_STEPS)
@@ -90,39 +101,39 @@ class MazeTask:
         chance = "".join(f", {key} {value:g}" for key in ("slip", "noise") if (value := getattr(self, key)))
         return f"{name}, {goals}{chance}"
 
-    @cached_property
-    def tables(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each cell and move: where it leads, and the legal moves there (plus 32 at a site)."""
-        grid = self.grid
-        exits = [
-            {move: target for move in range(4) if (target := grid.neighbour(cell, move)) is not None}
-            for cell in range(len(grid.tiles))
-        ]
-        masks = [sum(1 << move for move in here) for here in exits]
-        leads = np.full((len(exits), MOVE_COUNT), grid.start, np.uint16)
-        meets = np.full_like(leads, masks[grid.start])
-        for cell, here in enumerate(exits):
-            for move, target in here.items():
-                leads[cell, move] = target
-                if grid.tiles[target] == ".":
-                    meets[cell, move] = masks[target] & ~(1 << (move + 2) % 4) or 1 << RETURN
-                elif target != grid.start:
-                    meets[cell, move] = 32 | 1 << RETURN
-        return leads, meets
+    def _exits(self, cell: int) -> dict[int, int]:
+        """The neighbours that are no wall, by the move that enters them."""
+        return {move: target for move in DIRECTIONS if (target := self.grid.neighbour(cell, move)) is not None}
+
+    def open_moves(self, cell: int) -> list[int]:
+        return list(self._exits(cell)) if self.grid.tiles[cell] in "S." else []
 
     @cached_property
-    def rules(self) -> dict[str, Any]:
-        """The fields of this task's compiled world."""
-        cell_of = np.zeros(128, np.uint16)
-        cell_of[[ord(letter) for letter in self.sites]] = list(self.sites.values())
+    def tables(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each cell and move: where it leads, and the code of the moves that are legal there."""
+        start, tiles = self.grid.start, self.grid.tiles
+        exits = [self._exits(cell) for cell in range(self.cells)]
+        leads = np.full((self.cells, self.moves), start)
+        opens = np.full_like(leads, code_of(exits[start]))
+        for cell, here in enumerate(exits):
+            for move, target in here.items():
+                if target != start:
+                    onward = exits[target].keys() - {(move + 2) % 4} if tiles[target] == "." else None
+                    leads[cell, move], opens[cell, move] = target, code_of(onward or [RETURN])
+        return fixed(leads, np.uint16), fixed(opens, np.uint8)
+
+    @cached_property
+    def site_at(self) -> np.ndarray:
+        """Each cell's place among the `sites`."""
+        place = {letter: index for index, letter in enumerate(self.sites)}
+        return fixed([place.get(tile, NO_SITE) for tile in self.grid.tiles], np.int8)
+
+    @cached_property
+    def schedule(self) -> np.ndarray:
+        """Each trial's goal, as its place among the `sites`."""
         letters = "".join(phase.pattern * phase.periods for phase in self.phases)
-        return {
-            **dict(zip(("leads", "meets"), self.tables, strict=True)),
-            **{name: getattr(self, name) for name in ("length", "max_steps", "slip", "noise")},
-            **{"cells": len(self.grid.tiles), "width": self.grid.width, "start": self.grid.start},
-            "goals": cell_of[np.frombuffer(letters.encode(), np.uint8)],
-            "sites": np.array(list(self.sites.values()), np.uint16),
-        }
+        alphabet = np.frombuffer("".join(self.sites).encode(), np.uint8)
+        return fixed(alphabet.searchsorted(np.frombuffer(letters.encode(), np.uint8)), np.int8)
 
     @cached_property
     def calendar(self) -> dict[str, np.ndarray]:
@@ -142,28 +153,64 @@ class MazeTask:
             "goal": pd.CategoricalDtype(list(self.sites)),
         }
 
-    def columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
-        """This task's columns for rows of shape (runs, trials)."""
-        code_of = np.zeros(len(self.grid.tiles), np.int8)
-        code_of[list(self.sites.values())] = range(len(self.sites))
-        return {"goal": code_of[rows["goal"]], "steps": rows["steps"], "misses": rows["errors"]}
+    @property
+    def stretches(self) -> list[Stretch]:
+        return [
+            Stretch(phase.name, phase.pattern if len(phase.pattern) <= 6 else phase.name, phase.periods, phase.trials)
+            for phase in self.phases
+        ]
+
+    def encore(self) -> "MazeTask":
+        return replace(self, maze=self.grid, pretrain="", periods=-(-100 // len(self.pattern)))
+
+    @classmethod
+    def flattered(cls, results: pd.DataFrame, measure: str) -> pd.Series | None:
+        return results["truncated"] > 0 if measure in ("steps", "misses") else None
+
+    @classmethod
+    def ordered(cls, results: pd.DataFrame) -> pd.DataFrame:
+        phase = results.get("phase")
+        if phase is None or (isinstance(phase.dtype, pd.CategoricalDtype) and phase.dtype.ordered):
+            return results
+        names = sorted(phase.unique(), key=lambda name: (name == "main", len(str(name)), str(name)))
+        return results.assign(phase=pd.Categorical(phase, names, ordered=True))
+
+    @property
+    def main_begins(self) -> int:
+        return self.length - self.phases[-1].trials + 1
+
+    def hidden_goal(self, row: pd.Series) -> int:
+        return self.sites[row["goal"]]
+
+    def levels(self, stretch: int = -1) -> dict[str, float]:
+        found = {}
+        for name, level in (("random", self.walks.random_steps), ("optimum", self.walks.informed_steps)):
+            with suppress(InputError):
+                found[name] = level(self.phases[stretch].pattern)
+        return found
+
+    @property
+    def facts(self) -> str:
+        return "steps to each site: " + ", ".join(f"{site} {steps}" for site, steps in self.distances.items())
 
     @cached_property
+    def walks(self) -> Walks:
+        return Walks(*self.tables, self.sites, self.slip, self.noise)
+
+    @property
     def distances(self) -> dict[str, int]:
         """The fewest steps from the start to each site that can be reached."""
-        return levels.site_distances(self)
+        return self.walks.distances
 
-    @cached_property
+    @property
     def optimum(self) -> float:
-        """The expected steps per main trial of an agent that knows the rule and the map."""
-        return levels.informed_steps(self)
+        """The expected steps per main trial of the best agent that knows the rule and the map, and is never cut off.
 
-    @cached_property
+        It is exact, or refused: where it overflows, and where slip and noise meet in a large maze with many sites.
+        """
+        return self.walks.informed_steps(self.pattern)
+
+    @property
     def random_level(self) -> float:
         """The expected steps per main trial of a random walker that is never cut off."""
-        return levels.random_steps(self)
-
-    def _repr_png_(self) -> bytes:
-        from ..plot import picture
-
-        return picture(self)
+        return self.walks.random_steps(self.pattern)

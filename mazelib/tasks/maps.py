@@ -1,4 +1,4 @@
-"""Text maps: reading them as people type them, and the grid that they describe."""
+"""The grid that a map describes, and finding a map by its name."""
 
 import os
 import re
@@ -7,12 +7,9 @@ from pathlib import Path
 
 from ..checks import InputError, brief
 from ..files import read_text
+from .map_text import read_rows
 
-MAX_SIDE = 200
-MAX_CELLS = MAX_SIDE**2
-UP, RIGHT, DOWN, LEFT, RETURN = range(5)
-MOVES = ("up", "right", "down", "left", "return")
-OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))
+OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # of the row and the column, for each direction
 
 CORRIDOR_MAPS = {"t": "A...B ##.## ##S##", "cross": "##B## ##.## A...C ##.## ##S##"}
 CLIFF_MAPS = {
@@ -29,9 +26,7 @@ class Grid:
     tiles: str
     width: int
     name: str = field(default="own map", compare=False)
-    first_line: int = field(default=1, compare=False)
-    indent: int = field(default=0, compare=False)
-    stride: int = field(default=1, compare=False)  # characters from one cell to the next, as it was typed
+    origins: tuple[tuple[int, int], ...] = field(default=(), compare=False)  # where each row was typed
 
     @property
     def height(self) -> int:
@@ -56,8 +51,8 @@ class Grid:
 
     def error(self, cell: int, cause: str) -> InputError:
         row, column = divmod(cell, self.width)
-        place = f"line {self.first_line + row}, column {self.indent + self.stride * column + 1}"
-        return InputError(f"{self.name}, {place}: {cause}")
+        line, indent = self.origins[row] if self.origins else (row + 1, 0)
+        return InputError(f"{self.name}, line {line}, column {indent + column + 1}: {cause}")
 
     def at_most_one(self, tile: str, role: str) -> None:
         if len(cells := self.find(tile)) > 1:
@@ -85,31 +80,9 @@ def load(source: MapSource) -> Grid:
 
 
 def parse(text: str, name: str) -> Grid:
-    lines = [line.rstrip() for line in text.removeprefix("\ufeff").splitlines()]
-    used = [number for number, line in enumerate(lines) if line]
-    if not used:
-        raise InputError(f"{name}: the map is empty")
-    first, lines = used[0] + 1, lines[used[0] : used[-1] + 1]
-    rows = [line.lstrip() for line in lines]
-    spaced = all(re.fullmatch(r"\S([ \t,;]\S)+", row) for row in rows)  # as typed to look square, or from a spreadsheet
-    stride = 2 if spaced else 1
-    if len(rows) > MAX_SIDE or max(map(len, rows)) > stride * MAX_SIDE:
-        raise InputError(f"{name}: a map has at most {MAX_SIDE} rows and {MAX_SIDE} columns")
-    rows, indents = [row[::stride] for row in rows], [len(line) - len(line.lstrip()) for line in lines]
-    out_of_place = len(rows) > 1 and (len(rows[0]) != len(rows[1]) or re.search(r"[^A-Za-z.#]", rows[0]))
-    if out_of_place and re.search(r"[A-Za-z]{4}", rows[0]):
-        raise InputError(f"{name}, line {first}: {brief(lines[0])} looks like a title; give only the map's rows")
-    for number, (row, indent) in enumerate(zip(rows, indents, strict=True), first):
-        if odd := re.search(r"[^A-Za-z.#]", row):
-            raise InputError(
-                f"{name}, line {number}, column {indent + stride * odd.start() + 1}: "
-                f"unknown character {odd[0]!r}; a map holds only letters, '.' and '#'"
-            )
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"{name}, line {number}: ragged rows; it has {len(row)} cells and line {first} has {len(rows[0])}"
-            )
-    grid = Grid("".join(rows).upper(), len(rows[0]), name, first, indents[-1], stride)
+    rows = read_rows(text, name)
+    tiles = "".join(tile for row in rows for tile in row.cells).upper()
+    grid = Grid(tiles, len(rows[0].cells), name, tuple((row.line, row.indent) for row in rows))
     if "S" not in grid.tiles:
         raise InputError(f"{name}: the map has no start S")
     grid.at_most_one("S", "start")

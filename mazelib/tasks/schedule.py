@@ -40,7 +40,7 @@ def terms(name: str, text: str) -> list[tuple[str, int]]:
     return found
 
 
-def phases(goals: str, periods: int, pretrain: str) -> tuple[Phase, ...]:
+def read_phases(goals: str, periods: int, pretrain: str) -> tuple[Phase, ...]:
     """One phase for each term of the pre-training, then the main one."""
     pattern = "".join(part * count for part, count in terms("goals", goals))
     if not pattern:

@@ -1,0 +1,35 @@
+from .agents import Episodic as Episodic
+from .agents import EpisodicShortcut as EpisodicShortcut
+from .agents import HabitFormer as HabitFormer
+from .agents import HabitSubgoal as HabitSubgoal
+from .agents import LongestSuffix as LongestSuffix
+from .agents import ProfitSharing as ProfitSharing
+from .agents import QLearning as QLearning
+from .agents import QTimer as QTimer
+from .agents import Random as Random
+from .agents import Sarsa as Sarsa
+from .agents import SarsaLambda as SarsaLambda
+from .agents import WindowQ as WindowQ
+from .agents.base import Agent as Agent
+from .agents.base import setting as setting
+from .agents.own import OwnAgent as OwnAgent
+from .basics.columns import column as column
+from .basics.containers import Growing as Growing
+from .basics.containers import Table as Table
+from .checks import InputError as InputError
+from .player import Player as Player
+from .plot import draw_policy as draw_policy
+from .plot import draw_task as draw_task
+from .plot import plot_curves as plot_curves
+from .recording import Recording as Recording
+from .recording import record as record
+from .simulation import simulate as simulate
+from .simulation import train as train
+from .stats import compare as compare
+from .stats import summarize as summarize
+from .sweeps import sweep as sweep
+from .tasks import CliffTask as CliffTask
+from .tasks import MazeTask as MazeTask
+from .tasks import Task as Task
+
+__version__: str

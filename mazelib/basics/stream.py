@@ -1,0 +1,74 @@
+"""SplitMix64, the generator behind every built-in agent. Changing a draw would break stored figure records."""
+
+import math
+from collections.abc import Sequence
+
+from .moves import Moves
+
+GOLDEN = 0x9E3779B97F4A7C15
+AGENT_STREAM, SLIP_STREAM, NOISE_STREAM = range(3)  # apart, so that all agents meet the same noisy goals
+
+
+def unsigned(number: int) -> int:
+    """The lowest 64 bits."""
+    return int(number) & 0xFFFFFFFFFFFFFFFF
+
+
+def mix(z: int) -> int:
+    z = unsigned(z)
+    z = unsigned((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9)
+    z = unsigned((z ^ (z >> 27)) * 0x94D049BB133111EB)
+    return z ^ (z >> 31)
+
+
+def _break_tie(moves: Moves, lot: int) -> int:
+    """One of the moves, by a number of 32 bits."""
+    return moves[(lot * 12 >> 32 if len(moves) <= 4 else lot) % len(moves)]  # 2, 3 and 4 all divide 12
+
+
+class Stream:
+    """An agent's random numbers, ``self.rng``. Each call returns one number."""
+
+    def __init__(self) -> None:
+        self.state = 0
+
+    def start(self, seed: int, run: int, purpose: int) -> None:
+        self.state = mix(mix(unsigned(seed) + GOLDEN) + unsigned(3 * run + purpose) * GOLDEN)
+
+    def bits(self) -> int:
+        self.state = unsigned(self.state + GOLDEN)
+        return mix(self.state)
+
+    def random(self) -> float:
+        """A uniform number in [0, 1)."""
+        return (self.bits() >> 11) * 2.0**-53
+
+    def integers(self, count: int) -> int:
+        """A whole number from 0 to below ``count``."""
+        if not 0 < count <= 2**31:
+            raise ValueError("rng.integers needs a count from 1 to 2**31")
+        return (self.bits() >> 32) * int(count) >> 32
+
+    def normal(self) -> float:
+        """A number from the standard normal distribution."""
+        return math.sqrt(-2 * math.log(1 - self.random())) * math.cos(2 * math.pi * self.random())
+
+    def choice(self, options: Sequence[int]) -> int:
+        """One of the options, such as the legal moves. A single option draws no number."""
+        return options[0] if len(options) == 1 else options[self.integers(len(options))]
+
+    def epsilon_greedy(self, best: Moves, legal: Moves, epsilon: float) -> tuple[int, bool]:
+        """With chance ε any legal move, and otherwise one of the best. Also says whether it explored."""
+        draw = self.bits()  # its high half decides whether to explore, and its low half picks the move
+        high, low = draw >> 32, draw & 0xFFFFFFFF
+        if high * 1 < int(epsilon * 2.0**32):
+            return legal[low % len(legal)], True
+        # The usual cases come first, as branches that the processor can predict without waiting for the values.
+        if len(best) == len(legal):
+            return _break_tie(legal, low), False
+        if len(best) == 1:
+            for move in range(3):
+                if move in best:
+                    return move, False
+            return best[0], False
+        return _break_tie(best, low), False

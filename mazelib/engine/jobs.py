@@ -1,0 +1,201 @@
+"""A checked request to simulate, and its batches of runs."""
+
+import copy
+import sys
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, NamedTuple, TypeVar
+
+import numba
+import numpy as np
+from tqdm import tqdm
+
+from .. import checks
+from ..agents import Agent, runnable
+from ..agents.own import Guest, label_of
+from ..basics.columns import columns_of
+from ..basics.log import Log
+from ..basics.moves import NAMES
+from ..basics.stream import AGENT_STREAM, Stream
+from ..checks import MAX_RUNS, MAX_SEED, MAX_WORK, InputError, brief
+from ..tasks import KINDS, Task
+from .loop import Life, make_loop
+from .program import Program
+
+BATCH_ROWS = 100_000
+RESERVED = {"run", "seed", "trials", *(key for kind in KINDS for key in kind.keys)}
+Columns = dict[str, np.ndarray]
+Result = TypeVar("Result")
+
+
+class Batch(NamedTuple):
+    runs: range
+    columns: Columns  # each of shape (runs, trials)
+    log: Log
+    agent: Any  # as the last run left it, if the job keeps agents
+
+
+class Job:
+    """Some runs of one agent in one task."""
+
+    def __init__(self, task: Task, agent: Any, runs: int | range, seed: int, workers: int | None) -> None:
+        if not isinstance(task, Task):
+            raise InputError(f"task must be a {' or a '.join(kind.__name__ for kind in KINDS)}, not {brief(task)}")
+        self.task, self.agent = task, runnable(agent, task.kind)
+        self.label = label_of(self.agent)
+        if not isinstance(runs, range):
+            runs = range(checks.whole("runs", runs, 1, MAX_RUNS))
+        if runs.step != 1 or not 0 <= runs.start < runs.stop <= MAX_RUNS:
+            raise InputError(f"runs must be consecutive numbers from 0 to below {MAX_RUNS:,}, not {runs}")
+        if len(runs) * task.length > MAX_WORK:
+            raise InputError(f"that is {len(runs) * task.length:,} trials or episodes; the limit is {MAX_WORK:,}")
+        self.runs, self.seed = runs, checks.whole("seed", seed, 0, MAX_SEED)
+        self.workers = checks.workers(workers)
+
+        of_world, of_agent = columns_of(task.World), columns_of(type(self.agent))
+        taken = {*RESERVED, *(column.name for column in of_world)}
+        for column in of_agent:
+            if column.name in taken:
+                raise InputError(f"{self.label} has a column {column.name!r}, but that name is taken; choose another")
+            taken.add(column.name)
+        self.declared = [*of_world, *of_agent]
+        self.loop = make_loop(*(tuple(column.attribute for column in part) for part in (of_world, of_agent)))
+        self.is_compiled = isinstance(self.agent, Agent) and self.agent.compiled and not numba.config.DISABLE_JIT  # type: ignore[attr-defined]
+        self.keeps_agents = False
+        self.resets_agent = True  # or else it goes on from where it is
+        self.wanted: Collection[int] = ()  # the kinds of event to record
+        self.since = task.length + 1
+        self._stop = np.zeros(1, bool)
+
+    def new_columns(self, runs: int) -> Columns:
+        return {column.name: np.empty((runs, self.task.length), column.dtype) for column in self.declared}
+
+    def _new_log(self) -> Log:
+        events = self.agent.events if isinstance(self.agent, Agent) else {}
+        log = Log(1 + len(events))
+        log.wanted[list(self.wanted)] = True
+        log.early[1:] = [name in self.agent.early_events for name in events]
+        return log
+
+    def _born(self, run: int, log: Log) -> Life:
+        """A fresh copy of the agent, reset for this run."""
+        task, rng = self.task, Stream()
+        agent = copy.deepcopy(self.agent)
+        rng.start(self.seed, run, AGENT_STREAM)
+        unused = rng.state
+        log.on = False
+        if not isinstance(agent, Agent):
+            if self.resets_agent:
+                agent.reset(np.random.default_rng([self.seed, run]))
+            agent = Guest(agent)
+        else:
+            if self.resets_agent:
+                agent.prepare(task.cells, task.moves, task.grid.width)
+                agent.reset(rng)
+            agent.log = log
+        life = Life(task.World(task), agent, rng, log, self.seed, task.length, self.since)
+        life.starts_rng = rng.state == unused
+        return life
+
+    def _program(self, life: Life) -> Program:
+        program = Program(life, lasting=life.log)
+        program.compile(self.loop, type(self.agent), _flat(self.new_columns(1), 0, 1))
+        return program
+
+    def _check_moves(self, life: Life) -> None:
+        if life.refused:
+            options = ", ".join(f"{move} ({NAMES[move]})" for move in life.world.legal)
+            chosen = f"{brief(life.refused_move)} at cell {life.world.cell}"
+            raise InputError(f"{self.label} chose {chosen}; legal were: {options}")
+
+    def _run_compiled(self, life: Life, program: Program, runs: range, columns: tuple[np.ndarray, ...]) -> Life:
+        """The life as the last run left it. `life` itself is shared, and stays as it is."""
+        try:
+            state = program.run(runs, columns, self._stop)
+        except (IndexError, ZeroDivisionError, ValueError) as error:
+            if isinstance(error, InputError):
+                raise
+            cure = "To see the line, run it as plain Python: put `compiled = False` in the class."
+            raise InputError(f"{self.label} failed with {type(error).__name__}: {error}. {cure}") from None
+        if not (self.keeps_agents or self.wanted or self._stop[0]):
+            return life
+        copies: dict[int, Any] = {}
+        after = copy.deepcopy(life, copies)
+        program.unpack(state, copies)
+        return after
+
+    def _batch(self, runs: range, columns: Columns, shared: tuple[Life, Program] | None) -> Batch:
+        if shared:
+            life = self._run_compiled(*shared, runs, _flat(columns, 0, len(runs)))
+            self._check_moves(life)
+        else:
+            log = self._new_log()
+            for place, run in enumerate(runs):
+                life, rows = self._born(run, log), _flat(columns, place, place + 1)
+                if self.is_compiled:
+                    life = self._run_compiled(life, self._program(life), range(run, run + 1), rows)
+                else:
+                    self.loop(life, run, 0, rows, self._stop)
+                self._check_moves(life)
+                log = life.log
+        return Batch(runs, columns, life.log, life.agent)
+
+    def results(
+        self, finish: Callable[[Batch], Result], progress: bool | None = None, table: Columns | None = None
+    ) -> Iterator[Result]:
+        """Run the batches, and yield what `finish` makes of each, in order. They can write straight into `table`."""
+        shared, size = None, 1
+        if self.is_compiled:
+            life = self._born(self.runs.start, self._new_log())
+            program = self._program(life)
+            if life.starts_rng:  # so every run begins alike, and a copy can stand in for reset()
+                shared = life, program
+                size = max(1, min(BATCH_ROWS // self.task.length, -(-len(self.runs) // self.workers)))
+
+        def work(runs: range) -> Any:
+            rows = slice(runs.start - self.runs.start, runs.stop - self.runs.start)
+            columns = {name: column[rows] for name, column in table.items()} if table else self.new_columns(len(runs))
+            batch = self._batch(runs, columns, shared)
+            return _STOPPED if self._stop[0] else finish(batch)
+
+        batches = (self.runs[first : first + size] for first in range(0, len(self.runs), size))
+        hidden = not (sys.stderr.isatty() or "ipykernel" in sys.modules if progress is None else progress)
+        # Threads would not speed plain Python up, and a debugger or Ctrl-C would not reach them.
+        found = _in_threads(work, batches, self.workers, self._stop) if self.is_compiled else map(work, batches)
+        with tqdm(total=len(self.runs), unit="run", delay=1, leave=False, disable=hidden) as bar:
+            for result in found:
+                if result is not _STOPPED:  # another batch has failed, and its turn will come
+                    yield result
+                    bar.update(min(size, len(self.runs) - bar.n))
+
+
+_STOPPED = object()
+
+
+def _flat(columns: Columns, first: int, end: int) -> tuple[np.ndarray, ...]:
+    return tuple(column[first:end].reshape(-1) for column in columns.values())
+
+
+def _in_threads(
+    work: Callable[[range], Any], batches: Iterator[range], workers: int, stop: np.ndarray
+) -> Iterator[Any]:
+    """Like `map`, with only a few batches ahead of the caller, so that memory does not grow with the runs."""
+    pending: deque[Future[Any]] = deque()
+
+    def oldest() -> Any:
+        while not wait([pending[0]], timeout=0.2).done:  # on Windows, a long wait hides Ctrl-C
+            pass
+        return pending.popleft().result()
+
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for runs in batches:
+            pending.append(pool.submit(work, runs))
+            if len(pending) > 2 * workers:
+                yield oldest()
+        while pending:
+            yield oldest()
+    finally:
+        stop[0] = bool(pending)
+        pool.shutdown(wait=False, cancel_futures=True)
