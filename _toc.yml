@@ -28,6 +28,7 @@ parts:
       - file: habit-readings
   - caption: Beyond the papers (our own work)
     chapters:
+      - file: beyond-crossover
       - file: beyond-baselines
       - file: beyond-shortcut
       - file: beyond-transfer
@@ -37,6 +38,7 @@ parts:
     chapters:
       - file: rerun
       - file: tutorial
+      - file: agents
       - file: api
       - file: speed
       - file: contributing

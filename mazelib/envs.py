@@ -31,7 +31,8 @@ class TaskEnv(gym.Env[Any, Any]):
     schedule again after its end. ``reset(seed=...)`` starts it again at once.
 
     ``info`` holds the ``action_mask`` of the cell returned; another move wastes a step. It also holds the ``phase``,
-    the ``trial``, counted from 1, and whether the step was a ``miss`` in a corridor maze or a ``fall`` on a cliff.
+    the ``trial``, counted from 1, the ``move`` really made, and whether
+    the step was a ``miss`` in a corridor maze or a ``fall`` on a cliff.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 8}
@@ -56,7 +57,7 @@ class TaskEnv(gym.Env[Any, Any]):
             self._phase = self._phases[bisect_right(self._phase_ends, self._trial)]
             self._trial += 1
         self._stepped, self._under_way = False, True
-        return self.world.cell, self._info()
+        return self.world.cell, self._info(-1)
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if not self._under_way:
@@ -65,17 +66,18 @@ class TaskEnv(gym.Env[Any, Any]):
         if not is_move:
             raise InputError(f"{brief(action)} is not a move; the moves are 0 to {self.task.moves - 1}")
         world = self.world
-        _, reward, done = world.step(int(action))
+        move, reward, done = world.step(int(action))
         self._stepped, self._under_way = True, not done
-        return world.cell, reward, done and not world.truncated, world.truncated, self._info()
+        return world.cell, reward, done and not world.truncated, world.truncated, self._info(move)
 
     def action_masks(self) -> np.ndarray:
         """Which moves are legal, as sb3-contrib's MaskablePPO asks for them."""
         return _mask(self.world.legal, self.task.moves).astype(bool)
 
-    def _info(self) -> dict[str, Any]:
+    def _info(self, move: int) -> dict[str, Any]:
         mask = _mask(self.world.legal, self.task.moves).copy()
-        return {"action_mask": mask, "phase": self._phase, "trial": self._trial, self.task.error: self.world.erred}
+        erred = self.world.erred
+        return {"action_mask": mask, "phase": self._phase, "trial": self._trial, "move": move, self.task.error: erred}
 
     def render(self) -> Any:
         if self.render_mode is None:

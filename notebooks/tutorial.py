@@ -35,8 +35,88 @@ episodic = ml.simulate(task, ml.Episodic(), runs=100, seed=0)
 episodic.tail(3)
 
 # %% [markdown]
+# ## Look inside
+# `train` returns the agent as one run left it. The episodic agent has the tables `units` and `links`, Profit
+# Sharing has `weights`, the second paper's agents have `q`, and Habit-Former has `habits` too.
+
+# %%
+agent = ml.train(task, ml.Episodic(), run=0, seed=0)
+agent.units.head(4).round(2)
+
+# %% alt="The conditional cliff walk with an arrow in each cell for Habit-Former's best move."
+cliff = ml.CliffTask("cliff-conditional")
+agent = ml.train(cliff, ml.HabitFormer())
+print("Q at the start, for up, right, down and left:", agent.q[cliff.grid.start].round(2))
+ax = ml.draw_policy(cliff, agent)
+
+# %% [markdown]
+# ## Change a model
+# Each rule of a paper is one method, which the [two](episodic-model.md) model [chapters](habit-model.md) show.
+# To change a rule, write a subclass. It is compiled like its parent, which takes some seconds the first time and
+# after each edit. `compare` pairs each run with the parent's run on the same random numbers.
+#
+# **Another value formula.** The paper squares a unit's rewards. What if it did not?
+
+
+# %%
+class Linear(ml.Episodic):
+    def value(self, b, t, t_fail):
+        return 4 * b / t if b else 0.0
+
+
+t_maze = ml.MazeTask("t", goals="AAB")
+paper = ml.simulate(t_maze, ml.Episodic(), runs=1000)
+linear = ml.simulate(t_maze, Linear(), runs=1000)
+ml.compare(linear, paper, "steps", first=101).round(2)
+
+# %% [markdown]
+# The `difference` is the variant's mean less its parent's, here in periods 101 onwards, and `low` to `high` is its
+# 95% interval. Try `"predicted"` in place of `"steps"` to see the other side of the bargain.
+#
+# **An agent that forgets.** A number in the class's body is a new setting. `super()` runs the paper's rule.
+
+
+# %%
+class Forgetful(ml.Episodic):
+    patience = 0.5  # the chance of keeping a unit that has just failed
+
+    def after_failure(self):
+        super().after_failure()
+        if self.rng.random() > self.patience:
+            self.memory.forget(self.chosen)
+
+
+forgetful = ml.simulate(t_maze, Forgetful(patience=0.2), runs=1000)
+ml.compare(forgetful, paper, "units", first=101).round(2)
+
+# %% [markdown]
+# **Habits that can be unlearned.** This one drops a habit once Q prefers another move there. `ml.column` adds a
+# column to the results, which is read at the end of each episode.
+
+
+# %%
+class Flexible(ml.HabitFormer):
+    erased = ml.column(0, "last")
+
+    def learn(self, cell, move, reward, next_cell, done):
+        super().learn(cell, move, reward, next_cell, done)
+        habit = self.habit_move[cell]  # -1 if there is none
+        if habit >= 0 and self.q[cell, habit] < self.q[cell].max():
+            self.erase_habit(cell)
+            self.erased += 1
+
+
+flexible = ml.simulate(cliff, Flexible(), runs=500)
+print(f"A run erases {flexible.groupby('run')['erased'].last().mean():.0f} habits on average.")
+ml.compare(flexible, ml.simulate(cliff, ml.HabitFormer(), runs=500), first=951).round(2)
+
+# %% [markdown]
+# To add state, such as an array, make it in `reset`. [Writing agents](agents.md) says how, what can be compiled,
+# and how to step through an agent in a debugger.
+#
 # ## Write your own
-# An agent is a class with three methods. It sees its cell, the legal moves and the reward, and nothing else.
+# An agent from nothing is a class with three methods, in any Python that you like.
+# It sees its cell, the legal moves and the reward, and nothing else.
 # Moves are 0 up, 1 right, 2 down, 3 left and 4 return. This one remembers, for each site that paid, the walk
 # that paid next. We save it as a file, to use it from the shell too.
 
@@ -73,9 +153,14 @@ results = {
 }
 ax = ml.plot_curves(results, task=task)
 
+# %% alt="The maze with arrows for the moves that the reader's agent makes."
+mine = ml.train(task, WhatCameNext())
+print("After each site it walks:", mine.after)
+ax = ml.draw_policy(task, mine)
+
 # %% [markdown]
 # Take every random number from `rng`, and the same seed gives the same table. `ax.figure.savefig("mine.pdf")`
-# saves the plot.
+# saves a plot.
 #
 # ## Sweep settings
 # One call runs every combination. A name in the grid can belong to the task or to an agent. Give your own
@@ -134,3 +219,28 @@ while not finished:
     cell, reward, finished, cut_off, info = env.step(env.action_space.sample(info["action_mask"]))
     steps += 1
 print(f"A random walk found the reward in {steps} steps.")
+
+# %% [markdown]
+# It works the other way too: a built-in agent can be stepped in a loop of your own, in any world with numbered
+# states and moves. Tell it the world's size first. Here Sarsa crosses Gymnasium's FrozenLake.
+
+# %%
+import numpy as np
+
+lake, agent = gym.make("FrozenLake-v1", is_slippery=False), ml.Sarsa(alpha=0.5)
+agent.prepare(cells=16, moves=4)
+agent.reset(np.random.default_rng(0))
+rewards = []
+for episode in range(500):
+    (cell, info), done = lake.reset(seed=episode), False
+    while not done:
+        move = agent.act(cell, (0, 1, 2, 3))
+        next_cell, reward, finished, cut_off, info = lake.step(move)
+        done = finished or cut_off
+        agent.observe((0, 1, 2, 3), cut_off)
+        agent.learn(cell, move, reward, next_cell, done)
+        cell = next_cell
+    rewards.append(reward)
+print(
+    f"It crosses in {np.mean(rewards[:20]):.0%} of its first 20 tries, and {np.mean(rewards[-100:]):.0%} of its last 100."
+)

@@ -74,6 +74,7 @@ def load(reference: str, settings: dict[str, Any]) -> Any:
         raise InputError(f"no Python file {brief(file)}; write an agent of your own as FILE.py:CLASS")
     sys.path.append(str(Path(file).resolve().parent))  # it may import its neighbours, as a script can
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.dont_write_bytecode = True  # Python's own cache misses an edit that is made within a second
     spec.loader.exec_module(module)
     classes = {key: value for key, value in vars(module).items() if inspect.isclass(value)}
     cls = classes[checks.choice(f"class in {file}", name, classes)]

@@ -57,10 +57,12 @@ class RoutePlanner(Agent):
         if not self.in_trial:
             self.begin_trial(cell)
         self.look_around(cell, legal)
-        while self.left == 0:
-            self.find_route(cell * self.moves + self.heading)
+        for _ in range(2):
             if self.left == 0:
-                self.round += 1  # every known end was empty: look again
+                self.find_route(cell * self.moves + self.heading)
+                self.round += self.left == 0  # every known end was empty: look again
+        if self.left == 0:  # the map is wrong, as when a loop tells of another move than the one made
+            return self.rng.choice(legal)
         self.left -= 1
         return int(self.path[self.left])
 

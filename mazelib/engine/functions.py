@@ -163,8 +163,11 @@ def options(function: Any) -> dict[str, Any]:
     }
 
 
-class Unseeded:
-    """Stands in for `random` and `np.random`, whose compiled numbers would ignore the seed."""
+def _unseeded(names: list[str]) -> ModuleType:
+    """Stands in for `random` and `np.random`, whose compiled numbers would ignore the seed. Nothing in it compiles."""
+    stand_in = ModuleType("Unseeded")
+    vars(stand_in).update({name: object() for name in names if not name.startswith("__")})
+    return stand_in
 
 
 def _link(value: Any, names: list[str], within: tuple[Any, ...] = ()) -> Any:
@@ -172,10 +175,15 @@ def _link(value: Any, names: list[str], within: tuple[Any, ...] = ()) -> Any:
     value = value.py_func if is_jitted(value) else value
     if _is_ours_to_compile(value):
         return jitted(value)
-    if any(value is module or getattr(value, "__self__", None) is module.random.__self__ for module in UNSEEDED):
-        return Unseeded()
-    looks_for_chance = value is np and "random" in names
-    if (_is_namespace(value) or looks_for_chance) and not any(value is outer for outer in within):
+    if any(value is module for module in UNSEEDED):
+        return _unseeded(names)
+    if any(getattr(value, "__self__", None) is module.random.__self__ for module in UNSEEDED):
+        return _unseeded([])
+    if value is np and "random" in names:  # which may only be `self.rng.random`
+        stand_in = ModuleType("numpy")
+        vars(stand_in).update(_members(np, names), random=_unseeded(names))
+        return stand_in
+    if _is_namespace(value) and not any(value is outer for outer in within):
         stand_in = ModuleType(value.__name__)
         members = _members(value, names)
         vars(stand_in).update({name: _link(member, names, (*within, value)) for name, member in members.items()})

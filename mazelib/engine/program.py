@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from threading import Lock
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
@@ -34,6 +34,7 @@ State = tuple[Any, ...]
 _TYPES: dict[str, instances.Instance] = {}
 _ENTRIES: dict[str, Any] = {}
 _COMPILING = Lock()
+assemble = renew = take_apart = work = cast(Any, None)  # each program has its own
 
 
 class Source(NamedTuple):
@@ -188,13 +189,15 @@ class Program:
 
 
 def _batch(initial: State, working: State, first: int, end: int, arguments: Any) -> State:
-    """The template of a compiled program. `Program._entry` supplies the names that it lacks."""
-    lent = borrowed(arguments)
-    objects = assemble(working)  # type: ignore[name-defined]  # noqa: F821
+    """The template of a compiled program. `Program._entry` supplies its helpers."""
+    columns, stop = borrowed(arguments)
+    objects = assemble(working)
     for run in range(first, end):
-        renew(objects, initial)  # type: ignore[name-defined]  # noqa: F821
-        work(objects[-1], run, run - first, *lent)  # type: ignore[name-defined]  # noqa: F821
-    return take_apart(objects, initial)  # type: ignore[name-defined]  # noqa: F821
+        renew(objects, initial)
+        work(objects[-1], run, run - first, columns, stop)
+        if stop[0]:
+            break
+    return take_apart(objects, initial)
 
 
 def _marshals(objects: list[tuple[instances.Instance, dict[str, int]]], lasting: int) -> tuple[Any, Any, Any]:

@@ -1,7 +1,9 @@
 """Filling the build's results into the prose. Each page in `book/` is a Jinja template of MyST Markdown."""
 
+import inspect
 import json
 import re
+import textwrap
 from dataclasses import asdict
 from typing import Any
 
@@ -28,6 +30,13 @@ def _settings(agent: str) -> list[dict[str, Any]]:
     return [{"name": name, **asdict(about)} for name, about in _agents()[agent].settings.items()]
 
 
+def _source(*methods: str) -> str:
+    """The library's own code for methods named as `Episodic.value`."""
+    classes = {agent.__name__: agent for agent in _agents().values()}
+    found = [getattr(classes[owner], name) for owner, name in (method.split(".") for method in methods)]
+    return "\n".join(textwrap.dedent(inspect.getsource(method)) for method in found)
+
+
 def _cells(result: Result) -> list[dict[str, Any]]:
     """The executed notebook, without its title."""
     import nbformat
@@ -46,7 +55,7 @@ def render(results: list[Result], variants: list[Result], claims: list[Found], d
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["code"] = lambda text: re.sub(r"(?s)\A.*?\n(?=# %% tags)|(?m:^# %%.*\n)", "", text).strip()
+    environment.filters["code"] = lambda text: re.sub(r"(?s:\A.*?\n(?=# %% tags))|(?m:^# %%.*\n)", "", text).strip()
     environment.globals.update(
         notebooks=catalogue(),
         reports=reports,
@@ -56,6 +65,7 @@ def render(results: list[Result], variants: list[Result], claims: list[Found], d
         cells=lambda id: _cells(by_id[id]),
         agents=_agents,
         settings=_settings,
+        source=_source,
         speed=json.loads((BOOK / "speed.json").read_text("utf-8")),
         citing=citing,
         repository=address("REPOSITORY"),
