@@ -9,6 +9,7 @@ import psutil
 
 import mazelib as ml
 from mazelib.agents import AGENTS
+from mazelib.agents.values import ValueLearner
 
 
 def task_for(kind: str, length: int, large: bool, slip: float) -> ml.MazeTask | ml.CliffTask:
@@ -22,7 +23,7 @@ def task_for(kind: str, length: int, large: bool, slip: float) -> ml.MazeTask | 
 
 def main(name: str, grown: str, slip: float) -> None:
     agent = AGENTS[name]()
-    kind = next(iter(agent.lives))
+    kind = ml.CliffTask.kind if isinstance(agent, ValueLearner | ml.HabitSubgoal) else ml.MazeTask.kind
     task = task_for(kind, 20_000 if grown == "length" else 2000, grown == "cells", slip)
     ml.simulate(task_for(kind, 1, False, 0), agent)
     process, seconds = psutil.Process(), []

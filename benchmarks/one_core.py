@@ -21,6 +21,18 @@ RUNS, EPISODES, LOOP_RUNS, ROUNDS = 1000, 1000, 10, 9
 CLIFF, T_MAZE = ml.CliffTask("cliff", EPISODES), ml.MazeTask("t", "AAB", 200, "A*200 B*200")
 
 
+class Subclass(ml.Sarsa):
+    """As a reader would write one, with a rule, a setting and a column of its own."""
+
+    label = "Sarsa's subclass"
+    floor = -1000.0
+    change = ml.column(0.0)
+
+    def update(self, cell: int, move: int, target: float) -> None:
+        self.change = target - self.q[cell, move]
+        super().update(cell, move, max(target, self.floor))
+
+
 def timed(job: Callable[[], Any]) -> tuple[float, Any]:
     began = time.perf_counter()
     result = job()
@@ -43,7 +55,7 @@ def check_same_curve(name: str, ours: Any, theirs: Any) -> None:
 def main() -> None:
     jobs: dict[str, Callable[[], Any]] = {}
     compiling, speeds = {}, {}
-    agents = [(CLIFF, kind) for kind in (ml.Sarsa, ml.SarsaLambda, ml.QTimer, ml.HabitFormer)]
+    agents = [(CLIFF, kind) for kind in (ml.Sarsa, Subclass, ml.SarsaLambda, ml.QTimer, ml.HabitFormer)]
     for task, kind in [*agents, (T_MAZE, ml.ProfitSharing), (T_MAZE, ml.Episodic)]:
         compiling[kind.label] = timed(partial(ml.simulate, task, kind()))[0]
         jobs[kind.label] = partial(ml.simulate, task, kind(), RUNS, workers=1)

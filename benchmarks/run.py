@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
+from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -20,10 +21,12 @@ import mazelib as ml
 from mazelib.agents import AGENTS
 
 HERE = Path(__file__).resolve().parent
+RELEASE_1 = "2e89af8"
 TWELVE = [f"episodic-{n:02}" for n in range(7, 15)] + [f"habit-{n:02}" for n in range(3, 7)]
 SOME_NOTEBOOKS = """
 import re, sys
 from pathlib import Path
+from statistics import geometric_mean
 from mazelib.publish import project, runner, site
 main, what_if = site.planned(sys.argv[2] == "quick")
 runs = [run for run in main + what_if * (sys.argv[2] != "figures") if re.fullmatch(sys.argv[1], run.notebook.id)]
@@ -74,6 +77,9 @@ def steps(bench: Bench) -> dict[str, Any]:
     speeds = found["speeds"]
     for name in ("Sarsa", "Sarsa(λ)"):
         bench.target(f"{name} against JAX", speeds[name] / speeds[f"JAX {name}"], "×", low=2)
+    bench.target(
+        "A reader's subclass of Sarsa against JAX", speeds["Sarsa's subclass"] / speeds["JAX Sarsa"], "×", low=2
+    )
     for name in ("Q-Timer", "Habit-Former", "Profit Sharing", "Episodic"):
         bench.target(f"{name} against our Sarsa", speeds[name] / speeds["Sarsa"], "×", low=1 / 3)
     ml.simulate(ml.CliffTask(), ml.Sarsa())
@@ -84,6 +90,33 @@ def steps(bench: Bench) -> dict[str, Any]:
         seconds[workers].append(time.perf_counter() - began)
     bench.target("Two workers against one, Sarsa", min(seconds[1]) / min(seconds[2]), "×", low=1.8)
     return found
+
+
+def against_release_1(bench: Bench) -> dict[str, float]:
+    """Each agent's speed as a ratio to release 1.0's, which is taken from git and runs in turn with this one."""
+    old = bench.folder / "release-1"
+    subprocess.run(["git", "archive", "-o", f"{old}.zip", RELEASE_1, "mazelib"], cwd=HERE.parent, check=True)
+    shutil.unpack_archive(f"{old}.zip", old)
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    timers = [
+        subprocess.Popen([sys.executable, HERE / "each_agent.py"], env=os.environ | {"PYTHONPATH": str(root)}, **pipes)
+        for root in (old, bench.folder)
+    ]
+
+    def seconds(timer: Any, name: str) -> float:
+        print(name, file=timer.stdin, flush=True)
+        return float(timer.stdout.readline())
+
+    ratios = {}
+    for name, agent in AGENTS.items():
+        rounds = [[seconds(timer, name) for timer in timers] for _ in range(7)]
+        before, now = map(min, zip(*rounds, strict=True))
+        ratios[agent.label] = before / now
+    for timer in timers:
+        timer.communicate()
+    bench.target("The slowest agent against release 1.0", min(ratios.values()), "×", low=0.7)
+    bench.target("All agents against release 1.0, geometric mean", geometric_mean(ratios.values()), "×", low=0.9)
+    return ratios
 
 
 def commands(bench: Bench) -> None:
@@ -136,6 +169,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
         found = steps(bench)
+        found["against_release_1"] = against_release_1(bench)
         commands(bench)
         found["growth"] = growth(bench)
         book(bench)

@@ -120,7 +120,7 @@ def figure(args: argparse.Namespace) -> None:
 
     made = make_figure(args.id, _typed(args.p), args.out, args.workers)
     _print_claims(made.verdicts)
-    print(f"Wrote {made.picture} and its companions.")
+    print(*made.notes, f"Wrote {made.picture} and its companions.", sep="\n")
     if made.earlier:
         print(f"The earlier set, which differs, is kept in {made.earlier}")
 

@@ -67,7 +67,7 @@ class TableFormat:
     def writing(self) -> Iterator[Callable[[Any], Any]]:
         """A function that takes the encoded parts in order. A file appears whole, or not at all."""
         with ExitStack() as stack:
-            file, writers = self._open(stack), []
+            file, writers = self._open(stack), list[Any]()
 
             def write_parquet(table: Any) -> None:
                 from pyarrow.parquet import ParquetWriter

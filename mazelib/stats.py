@@ -11,6 +11,7 @@ from .checks import InputError
 from .tables import declare, kind_of, run_keys
 
 Z = 1.959963984540054
+FEWEST, FEWEST_ALIKE = 10, 30  # values in a sample that a verdict can rest on; more if they are all the same
 SETTLED = 20  # the periods that must follow, all predicted, before a run counts as converged
 
 
@@ -26,6 +27,10 @@ class Estimate(NamedTuple):
     def __format__(self, spec: str) -> str:
         value, low, high = (format(number, "z" + (spec or ".2f")).replace("-", "−") for number in self)
         return value if self.low == self.high else f"{value} [{low}, {high}]"
+
+
+class TooFew(Estimate):
+    """From a sample too small for its spread to be trusted. It decides no verdict."""
 
 
 def t_interval(mean: Any, deviation: Any, runs: Any) -> tuple[Any, Any]:
@@ -48,8 +53,10 @@ def mean(per_run: Any) -> Estimate:
     if values.dtype == bool and len(values):
         return Estimate(centre, *map(float, _wilson_interval(centre, len(values))))
     if len(values) < 2:
-        return Estimate(centre, -np.inf, np.inf)
-    return Estimate(centre, *map(float, t_interval(centre, values.std(ddof=1), len(values))))
+        return TooFew(centre, -np.inf, np.inf)
+    low, high = map(float, t_interval(centre, values.std(ddof=1), len(values)))
+    is_enough = len(values) >= (FEWEST if np.ptp(values) else FEWEST_ALIKE)
+    return (Estimate if is_enough else TooFew)(centre, low, high)
 
 
 def ratio(top: Any, bottom: Any) -> Estimate:
@@ -59,7 +66,7 @@ def ratio(top: Any, bottom: Any) -> Estimate:
         return Estimate(np.inf if top.mean() else np.nan, -np.inf, np.inf)
     value = top.mean() / bottom.mean()
     spread = mean((top - value * bottom) / bottom.mean())
-    return Estimate(float(value), value + spread.low - spread.value, value + spread.high - spread.value)
+    return type(spread)(float(value), value + spread.low - spread.value, value + spread.high - spread.value)
 
 
 def between(results: pd.DataFrame, first: int = 1, last: int | None = None, phase: str = "main") -> pd.DataFrame:
@@ -84,7 +91,9 @@ def convergence(by_period: pd.DataFrame) -> np.ndarray:
     return np.where(last_wrong <= main["period"].max() - SETTLED, last_wrong + 1.0, np.inf)
 
 
-def _per_run(results: pd.DataFrame, measure: str | None, by: Any) -> tuple[pd.DataFrame, list[str], str]:
+def _per_run(
+    results: pd.DataFrame, measure: str | None, by: Any, grouped: bool = False
+) -> tuple[pd.DataFrame, list[str], str]:
     """For each group and run: the mean `value`, the rows `cut` off, and whether that `flattered` the value."""
     kind = kind_of(results)
     numeric = [str(name) for name in results.select_dtypes(["number", "bool"])]
@@ -97,7 +106,10 @@ def _per_run(results: pd.DataFrame, measure: str | None, by: Any) -> tuple[pd.Da
     flattered = kind.flattered(results, measure) if results["truncated"].any() else None
     rows = pd.DataFrame({"value": results[measure], "cut": results["truncated"]})
     rows["flattered"] = False if flattered is None else flattered
-    groups = rows.groupby([results[key] for key in dict.fromkeys([*keys, *run_keys(results, keys)])], observed=True)
+    groups = rows.groupby(
+        [results[key] for key in dict.fromkeys([*keys, *(["run"] if grouped else run_keys(results, keys))])],
+        observed=True,
+    )
     return groups.agg(value=("value", "mean"), cut=("cut", "sum"), flattered=("flattered", "any")), keys, measure
 
 
@@ -127,7 +139,15 @@ def summarize(results: pd.DataFrame, measure: str | None = None, by: str | Seque
     :param measure: a column; by default ``steps`` in a corridor maze and ``reward`` on a cliff.
     :param by: the columns to group by; by default ``phase`` and ``period``, or ``episode``.
     """
-    runs, keys, measure = _per_run(results, measure, by)
+    return _summary(results, *_per_run(results, measure, by))
+
+
+def summarize_groups(results: pd.DataFrame, measure: str | None = None) -> pd.DataFrame:
+    """`summarize`, where rows have been given one number on purpose: a block of episodes, or a group of runs."""
+    return _summary(results, *_per_run(results, measure, None, grouped=True))
+
+
+def _summary(results: pd.DataFrame, runs: pd.DataFrame, keys: list[str], measure: str) -> pd.DataFrame:
     summary = _over_runs(runs, keys, results[measure].dtype == bool and len(runs) == len(results))
     return declare(leave_open(summary, summary.pop("flattered")), kind_of(results))
 

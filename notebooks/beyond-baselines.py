@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Fair baselines for the episodic agent
 # Fixed windows, a longest-suffix memory, and searches that learn nothing.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Both papers' agents on both papers' tasks
 # Each agent keeps its own paper's settings, and is measured in the last tenth of its run.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Episodic-shortcut on fresh mazes
 # Steps beyond an agent that knows the rule and the map, and what each idea buys.

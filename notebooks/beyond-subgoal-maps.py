@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Habit-subgoal on fresh maps
 # Unseen maps, dead ends and moving walls, and what each idea buys.

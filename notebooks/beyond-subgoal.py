@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Habit-subgoal on the paper's cliffs
 # Beside the old agents with a decaying ε, so that less exploration is not credited to subgoals.

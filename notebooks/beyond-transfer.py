@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Do earlier tasks speed up later ones?
 # The accumulation effect of §4.1, for Episodic-shortcut.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Steps per trial in the T-maze
 # Aota and Yamaguchi's Fig. 7: their agent and Profit Sharing, with and without pre-training.
@@ -40,7 +45,8 @@ for panel in chart:
         panel.curve(name, plot.timeline(curve, main_after), "period")
     plot.mark_task(panel, task, "steps")
 whole.label("Whole range, on a logarithmic scale", y="Steps per trial", yscale="log")
-close.label("Close up", "Period", "Steps per trial", ylim=(0.9 * task.optimum, 1.45 * task.random_level))
+levels = [level for phase in range(len(task.phases)) for level in task.levels(phase).values()]
+close.label("Close up", "Period", "Steps per trial", ylim=(0.9 * min(levels), 1.45 * max(levels)))
 chart.legend()
 report.figure(chart)
 

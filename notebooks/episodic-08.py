@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Learning curves in the T-maze
 # Aota and Yamaguchi's Fig. 8: how soon the agents predict the goal.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Units chosen and formed in the T-maze
 # Aota and Yamaguchi's Fig. 9: the memory of one agent in each condition.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # The change of task, close up
 # Aota and Yamaguchi's Fig. 10: how one pre-trained agent merges episodes into its solution.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # The cross maze and its pattern
 # Aota and Yamaguchi's Fig. 11, drawn from the task itself.

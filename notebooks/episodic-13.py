@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Steps per trial in the cross maze
 # Aota and Yamaguchi's Fig. 13: what pre-training does to the length of the paths.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Units chosen in the cross maze
 # Aota and Yamaguchi's Fig. 14: one agent without pre-training.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # The worked example
 # Aota and Yamaguchi's §2.5 and Fig. 5: three episodes make four units.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # More pre-training, and the optimum
 # The experiment of Aota and Yamaguchi's §4.3, adding one phase of pre-training at a time.

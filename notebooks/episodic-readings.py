@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Readings of the episodic agent against its claims
 # One reading is changed at a time, and each claim that it could affect is checked again.

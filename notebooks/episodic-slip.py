@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Units under slippery moves
 # The prediction of Aota and Yamaguchi's §4.2, put to the test.

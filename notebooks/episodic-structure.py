@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Structure and pre-training in a long pattern
 # The experiment of Aota and Yamaguchi's §4.1, as a full two-by-two.
@@ -35,7 +40,7 @@ tables = {
 }
 
 # %%
-curves = {name: stats.summarize(stats.between(table), "predicted") for name, table in tables.items()}
+curves = {name: stats.summarize_groups(stats.between(table), "predicted") for name, table in tables.items()}
 chart = plot.curve_chart(curves, "predicted", replace(task, pretrain=""))
 chart[0].label(x="Period of the main task", y="Agents predicted (%)", ylim=(0, None))
 report.figure(chart)

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # The slow tail in the cross maze
 # How long the last agents take to converge, under the paper's cap on merging and under a higher one.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Reward on the cliff walk
 # Kohno et al.'s Fig. 3: four agents on the plain task.

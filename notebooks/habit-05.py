@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Reward on the conditional cliff walk
 # Kohno et al.'s Fig. 5: the goal pays only if C was passed on the way.

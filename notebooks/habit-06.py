@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Habit use on the conditional cliff walk
 # Kohno et al.'s Fig. 6: where habits start when C must be passed.

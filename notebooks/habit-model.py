@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Habits grow backwards from the goal
 # The habit table of one Habit-Former, in the episodes after habits begin.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # The length of Q-Timer's window
 # Kohno et al. give no value for L. This sweeps it.

@@ -1,3 +1,8 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
+
 # %% [markdown]
 # # Your own maze, schedule and agent
 
@@ -241,6 +246,5 @@ for episode in range(500):
         agent.learn(cell, move, reward, next_cell, done)
         cell = next_cell
     rewards.append(reward)
-print(
-    f"It crosses in {np.mean(rewards[:20]):.0%} of its first 20 tries, and {np.mean(rewards[-100:]):.0%} of its last 100."
-)
+early, late = np.mean(rewards[:20]), np.mean(rewards[-100:])
+print(f"It crosses in {early:.0%} of its first 20 tries, and {late:.0%} of its last 100.")

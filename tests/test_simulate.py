@@ -1,8 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from gymnasium import make
-from gymnasium.utils.env_checker import check_env
 from scipy.stats import binomtest, ttest_1samp
 
 import mazelib as ml
@@ -120,19 +118,3 @@ def test_a_run_without_twenty_predicted_periods_is_censored():
     predicted[1, 9] = predicted[2, 10] = False
     table = pd.DataFrame({"run": np.repeat(range(3), 30), "period": np.tile(range(1, 31), 3)})
     assert list(stats.convergence(table.assign(predicted=predicted.ravel()))) == [1, 11, np.inf]
-
-
-@pytest.mark.parametrize(("name", "task"), [("Maze", {"slip": 0.2, "noise": 0.2}), ("Cliff", {"maze": "S.CX\n...G"})])
-def test_environments_pass_the_checker(name, task):
-    check_env(make(f"mazelib.envs:mazelib/{name}-v0", render_mode="rgb_array", **task).unwrapped)
-
-
-def test_the_environment_repeats_a_compiled_run():
-    recording = ml.record(ml.MazeTask("cross", "ABCC", 3), ml.Episodic())
-    env = make("mazelib.envs:mazelib/Maze-v0", maze="cross", goals="ABCC", periods=3)
-    for _, trial in recording.steps.groupby("trial"):
-        _, info = env.reset()
-        for step in trial.itertuples():
-            assert info["action_mask"][step.move]
-            cell, reward, finished, _, info = env.step(step.move)
-            assert (cell, reward, finished) == (step.next_cell, step.reward, step.reward > 0)

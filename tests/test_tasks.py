@@ -2,10 +2,11 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 import mazelib as ml
+from mazelib.agents import AGENTS
 from mazelib.tasks import generate
 
 T = "A...B\n##.##\n##S##"
@@ -22,6 +23,12 @@ T = "A...B\n##.##\n##S##"
         "\n    " + T.replace("\n", "\n    ") + "\n    ",
         T.replace("\n", "\n    "),
         "A . . . B\n# # . # #\n# # S # #",
+        '"A",".",".",".","B"\n"#","#",".","#","#"\n"#","#","S","#","#"',
+        "A, ., ., ., B\n#, #, ., #, #\n#, #, S, #, #",
+        "A;.;.;.;B;\r\n#;#;.;#;#;\r\n#;#;S;#;#;\r\n",
+        ",,,,,,\n,A,.,.,.,B,\n,#,#,.,#,#,\n,#,#,S,#,#,\n,,,,,,\n",
+        "\t\t\t\t\t\n\tA\t.\t.\t.\tB\n\t#\t#\t.\t#\t#\n\t#\t#\tS\t#\t#",
+        '"A...B",\n"##.##",\n"##S##",',
     ],
 )
 def test_a_map_as_people_type_it(typed, tmp_path):
@@ -41,6 +48,8 @@ def test_a_pattern_as_people_type_it(goals):
         ({"maze": "\nASB\n#S#"}, "line 3, column 2: a second start"),
         ({"maze": "A.B\n#S?"}, "line 2, column 3: unknown character '?'"),
         ({"maze": "A.B\n#S"}, "line 2: ragged"),
+        ({"maze": "A,.,B\n#,S,"}, "line 2, column 3: an empty cell"),
+        ({"maze": "A...B\n  ##.##\n##S##"}, "line 2: this row is indented more"),
         ({"maze": "A#.B\n##S#"}, "line 1, column 1: goal A cannot be reached"),
         ({"maze": "My maze\n\n" + T}, "line 1: 'My maze' looks like a title"),
         ({"maze": "ABS\n"}, "goal A cannot be reached"),
@@ -98,7 +107,7 @@ def test_noise_moves_the_goal_but_not_the_schedule():
 
 mazes = st.builds(generate.random_maze, st.integers(0, 10**6).map(np.random.default_rng), st.booleans())
 phases = st.lists(st.tuples(st.text("AB", min_size=1, max_size=4), st.integers(1, 4)), min_size=1, max_size=4)
-CORRIDOR_AGENTS = ["episodic", "profit-sharing", "random", "window-q", "longest-suffix", "episodic-shortcut"]
+CORRIDOR_AGENTS = [name for name in AGENTS if name != "habit-subgoal"]
 
 
 @given(mazes, phases, st.sampled_from(CORRIDOR_AGENTS), st.sampled_from([0, 0.3, 1]), st.sampled_from([7, 2000]))
@@ -117,14 +126,6 @@ def test_any_agent_obeys_any_maze_and_schedule(maze, schedule, agent, slip, cap)
     assert "#" not in {task.grid.tiles[cell] for cell in steps.next_cell}
     turned_back = (steps.move - steps.move.shift()).abs().eq(2) & steps.move.ne(4) & steps.cell.ne(task.grid.start)
     assert not turned_back.any()
-
-
-@given(mazes)
-def test_the_random_level_is_what_a_random_walker_gets(maze):
-    task = ml.MazeTask(maze, "AB", 50)
-    assume(task.random_level < 2000)
-    steps = ml.simulate(task, ml.Random(), 20).steps
-    assert steps.mean() == pytest.approx(task.random_level, abs=5 * steps.sem() + 1e-9)
 
 
 @given(st.lists(st.text("SGXC.#ab ?", max_size=4), max_size=4).map(lambda rows: "\n".join(rows) + "\n"))

@@ -25,14 +25,14 @@ jobs:
         with:
           python-version: "3.12"
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: python3 make.py test
       - run: python3 make.py book
         env:
           MAZELIB_SITE: ${{ steps.pages.outputs.base_url }}
           MAZELIB_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: book/_build/html
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

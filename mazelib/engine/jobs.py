@@ -61,7 +61,7 @@ class Job:
             taken.add(column.name)
         self.declared = [*of_world, *of_agent]
         self.loop = make_loop(*(tuple(column.attribute for column in part) for part in (of_world, of_agent)))
-        self.is_compiled = isinstance(self.agent, Agent) and self.agent.compiled and not numba.config.DISABLE_JIT  # type: ignore[attr-defined]
+        self.is_compiled = isinstance(self.agent, Agent) and self.agent.compiled and not numba.config.DISABLE_JIT
         self.keeps_agents = False
         self.resets_agent = True  # or else it goes on from where it is
         self.wanted: Collection[int] = ()  # the kinds of event to record

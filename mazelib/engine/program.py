@@ -87,7 +87,8 @@ class Program:
         for place, (other, _, _) in enumerate(self.objects):
             if other is thing:
                 return place
-        fields, unusable, children, leaves = {}, {}, {}, {}
+        fields: dict[str, Any] = {}
+        unusable, children, leaves = {}, {}, {}
         shared = {name: getattr(thing, name) for name in self._class(type(thing)).attributes}
         for name, value in (shared | vars(thing)).items():
             value = value.item() if isinstance(value, np.number | np.bool_) else value

@@ -37,7 +37,7 @@ def reward_curves(tables: Mapping[str, pd.DataFrame], task: CliffTask, habits_af
             blocks = table.assign(episode=np.minimum(-(-table["episode"] // block) * block, task.episodes))
             line = whole.named[name]
             look = {"color": line.get_color(), "linestyle": ":" if name == "Q-Timer" else "-."}
-            close.curve(name, stats.summarize(blocks).iloc[task.episodes // block // 5 :], "episode", **look)
+            close.curve(name, stats.summarize_groups(blocks).iloc[task.episodes // block // 5 :], "episode", **look)
     plot.mark_task(whole, task, "reward")
     for panel in chart if habits_after < task.episodes else ():
         panel.mark("habits begin", "episode", habits_after + 0.5, height=0.93)

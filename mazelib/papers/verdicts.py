@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf, nextafter
+from math import inf, isnan, nextafter
 from typing import Any, NamedTuple
 
-from ..stats import Estimate
+from ..stats import Estimate, TooFew
 from .study import Study
 
 REPRODUCED, PARTLY, NOT_REPRODUCED, INCONCLUSIVE = VERDICTS = ("reproduced", "partly", "not reproduced", "inconclusive")
@@ -25,7 +25,9 @@ class Test(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        """An interval that straddles a limit decides nothing."""
+        """An interval that straddles a limit decides nothing, and nor does one from too few runs."""
+        if isinstance(self.estimate, TooFew) or isnan(self.estimate.value):
+            return "open"
         if self.low <= self.estimate.low and self.estimate.high <= self.high:
             return "holds"
         return "fails" if self.estimate.high < self.low or self.estimate.low > self.high else "open"
@@ -40,7 +42,7 @@ def above(what: str, estimate: Estimate, limit: float, form: str = ".2f") -> Tes
 
 
 def below(what: str, estimate: Estimate, limit: float, form: str = ".2f") -> Test:
-    return Test(what, estimate, f"below {_shown(limit, form)}", -inf, nextafter(limit, -inf), form)
+    return Test(what, estimate, f"below {_shown(limit, form)}", -inf, isnan, nextafter(limit, -inf), form)
 
 
 def at_least(what: str, estimate: Estimate, limit: float, form: str = ".2f") -> Test:

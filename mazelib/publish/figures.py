@@ -18,6 +18,7 @@ from .runner import Run, run_all
 class Made(NamedTuple):
     picture: Path
     verdicts: list[dict[str, Any]]
+    notes: list[str]
     earlier: Path | None  # where the set that it replaced is kept
 
 
@@ -37,7 +38,7 @@ def make_figure(id: str, typed: dict[str, str], out: Path | None, workers: int |
         differs = any(not cmp(path, new / path.name, shallow=False) for path in old)
         earlier = keep_copy(old, out / EARLIER, id) if differs else None
         replace_together(list(new.iterdir()), out)
-        return Made(out / f"{id}.svg", claims.published([result]), earlier)
+        return Made(out / f"{id}.svg", claims.published([result]), result.report["notes"], earlier)
 
 
 def _read_record(path: Path) -> dict[str, Any]:

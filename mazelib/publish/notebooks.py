@@ -8,10 +8,11 @@ from functools import cache, cached_property
 from typing import Any
 
 from .. import checks
-from ..checks import MAX_SEED
+from ..checks import MAX_ROWS, MAX_SEED, InputError
 from .project import ROOT
 
 MAX_FIGURE_RUNS = 100_000
+MAX_MULTIPLE = 20  # of the published runs, in a figure that takes no task
 CORRIDOR = ("maze", "goals", "periods", "pretrain", "slip", "noise")
 
 
@@ -68,16 +69,21 @@ class Notebook:
         values = self.defaults | dict(changes)
         kinds = (agents.Episodic,) if self.paper == "episodic" else (agents.HabitFormer, agents.SarsaLambda)
         settings = {name: about for kind in kinds for name, about in kind.settings.items()}
-        ranges = {"runs": (2, MAX_FIGURE_RUNS), "seed": (0, MAX_SEED), "run": (-1, MAX_FIGURE_RUNS)}
+        has_task = "maze" in self.defaults  # the others run dozens of experiments
+        most = MAX_FIGURE_RUNS if has_task else MAX_MULTIPLE * self.defaults.get("runs", 1)
+        ranges = {"runs": (2, most), "seed": (0, MAX_SEED), "run": (-1, MAX_FIGURE_RUNS)}
         for name, value in values.items():
             if name in settings:
                 settings[name].check(name, value)
             elif name in ranges:
                 checks.whole(name, value, *ranges[name])
-        if "episodes" in values:
-            CliffTask(values["maze"], values["episodes"])
-        elif "goals" in values:
-            MazeTask(**{name: values[name] for name in CORRIDOR if name in values})
+        if has_task:
+            corridor = {name: values[name] for name in CORRIDOR if name in values}
+            task = CliffTask(values["maze"], values["episodes"]) if "episodes" in values else MazeTask(**corridor)
+            if (rows := values.get("runs", 1) * sum(stretch.length for stretch in task.stretches)) > MAX_ROWS:
+                raise InputError(
+                    f"{self.id} would need {rows:,} rows, one for each run and {task.clock}; the limit is {MAX_ROWS:,}"
+                )
         if "maze" not in changes:
             return dict(changes)
         grid = maps.load(changes["maze"])

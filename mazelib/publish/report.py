@@ -9,6 +9,7 @@ import matplotlib.pyplot as plt
 from IPython.display import Markdown, display
 
 from .. import checks
+from ..agents import HabitFormer
 from ..papers.study import Study
 from ..papers.verdicts import Claim
 from ..player import Player
@@ -30,13 +31,23 @@ class Report:
         notebook.checked({name: namespace[name] for name in notebook.defaults})
         plt.style.use(["default", STYLE])
         self.id, self.folder = id, os.environ.get("MAZELIB_OUTPUT")
-        self.found: dict[str, Any] = {"claims": [], "quoted": {}}
+        self.found: dict[str, Any] = {"claims": [], "quoted": {}, "notes": []}
+        episodes, after = namespace.get("episodes"), namespace.get("habits_after", HabitFormer.habits_after)
+        if "episodes" in notebook.defaults and episodes <= after:
+            self.found["notes"].append(
+                f"Habits never began: they form after episode {after}, and a run has {episodes}."
+            )
+            self._write()
 
     def _write(self) -> None:
         if self.folder:
             Path(self.folder, "report.json").write_text(json.dumps(self.found), "utf-8")
 
     def figure(self, chart: Chart) -> None:
+        if self.found["notes"]:
+            chart.figure.suptitle(
+                "\n".join([chart.figure.get_suptitle(), *self.found["notes"]]), x=0.01, ha="left", size=10
+            )
         if os.environ.get("MAZELIB_DRAFT"):
             chart.figure.text(0.5, 0.5, "DRAFT", size=60, alpha=0.12, rotation=25, ha="center", va="center")
         if self.folder:

@@ -65,7 +65,7 @@ class Result:
     @property
     def report(self) -> dict[str, Any]:
         path = self.folder / "report.json"
-        return json.loads(path.read_text("utf-8")) if path.exists() else {"claims": [], "quoted": {}}
+        return json.loads(path.read_text("utf-8")) if path.exists() else {"claims": [], "quoted": {}, "notes": []}
 
 
 class Kernels:
