@@ -42,7 +42,7 @@ def above(what: str, estimate: Estimate, limit: float, form: str = ".2f") -> Tes
 
 
 def below(what: str, estimate: Estimate, limit: float, form: str = ".2f") -> Test:
-    return Test(what, estimate, f"below {_shown(limit, form)}", -inf, isnan, nextafter(limit, -inf), form)
+    return Test(what, estimate, f"below {_shown(limit, form)}", -inf, nextafter(limit, -inf), form)
 
 
 def at_least(what: str, estimate: Estimate, limit: float, form: str = ".2f") -> Test:
