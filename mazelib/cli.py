@@ -56,7 +56,7 @@ def _parser() -> Parser:
 
     add = command(claims, "--workers")
     add("--json", action="store_true", help="as a JSON list")
-    add("--all", action="store_true", help="add the claims about our own agents")
+    add("--all", action="store_true", help="add the targets for our own agents")
     add("--out", type=_path, metavar="DIR", help="reuse the results of `build --out DIR`")
 
     add = command(seeds, "--workers")
@@ -131,7 +131,7 @@ def claims(args: argparse.Namespace) -> None:
 
     found = published_claims(args.out, args.workers, args.all)
     if args.json:
-        keys = ("id", "where", "claim", "verdict", "evidence")
+        keys = ("id", "where", "claim", "verdict", "evidence", "kind")
         print(json.dumps([{key: claim[key] for key in keys} for claim in found], indent=2))
     else:
         _print_claims(found)
@@ -139,7 +139,8 @@ def claims(args: argparse.Namespace) -> None:
 
 def _print_claims(found: list[dict[str, Any]]) -> None:
     for claim in found:
-        print(f"{claim['id']}  {claim['verdict']:<15} {claim['where']}")
+        aside = f" (not counted: {claim['uncounted']})" if claim["uncounted"] else ""
+        print(f"{claim['id']}  {claim['verdict']:<16} {claim['where']}{aside}")
         for text in (claim["claim"], *(f"- {part}" for part in claim["evidence"].split("; "))):
             print(textwrap.fill(text, 100, initial_indent=" " * 5, subsequent_indent=" " * 7))
 

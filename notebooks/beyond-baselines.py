@@ -32,10 +32,11 @@ windows = {
     name: ml.sweep(task, ml.WindowQ, sizes, runs=runs, seed=seed, measure="misses", first=101)
     for name, task in ex.PATTERNS.items()
 }
+agents = [ml.Episodic(), ml.WindowQ(), ml.LongestSuffix(), ml.EpisodicShortcut()]
 totals = {}
-for agent in (ml.Episodic, ml.WindowQ, ml.LongestSuffix, ml.EpisodicShortcut):
+for agent in agents:
     rows = [
-        (needed[name], *stats.mean(stats.window(study.table(task, agent), "misses") * task.length))
+        (needed[name], *stats.mean(ex.mistakes(study, task, agent)["mispredicted"]))
         for name, task in ex.PATTERNS.items()
     ]
     totals[agent.label] = pd.DataFrame(rows, columns=["history", "mean", "low", "high"])
@@ -48,7 +49,7 @@ by_window.label("Window Q, in periods 101–200", "Window k, in trials", "Misses
 for name, table in totals.items():
     by_history.curve(name.replace("Window Q", "Window Q, k = 5"), table, "history")
 by_history.label(
-    "All agents, over 200 periods", "History that the pattern needs, in trials", "Misses in all", yscale="log"
+    "All agents, over 200 periods", "History that the pattern needs, in trials", "Mispredicted trials", yscale="log"
 )
 by_history.ax.set_xticks(list(needed.values()))
 for panel in chart:
@@ -63,4 +64,8 @@ for name, task in ex.PATTERNS.items():
     exact = task.random_level, levels.no_revisit_steps(task), levels.fixed_order_steps(task), task.optimum
     paper = stats.mean(stats.window(study.table(task, ml.Episodic), "steps", 101))
     rows[name] = [needed[name], *(f"{level:.2f}" for level in exact), f"{paper:.2f}"]
-report.quote(rows=rows, on_cross={name: f"{table['mean'][2]:,.0f}" for name, table in totals.items()})
+report.quote(rows=rows)
+on_cross = {agent.label: ex.mistakes(study, ex.PATTERNS["cross"], agent).mean() for agent in agents}
+report.quote(on_cross={name: {key: f"{mean:,.0f}" for key, mean in means.items()} for name, means in on_cross.items()})
+by_k = {k: ex.mistakes(study, ex.PATTERNS["AAB"], ml.WindowQ(k=k))["mispredicted"] for k in (2, 24)}
+report.quote(by_k=[f"{stats.mean(counts):.1f}" for counts in by_k.values()])

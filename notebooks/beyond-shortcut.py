@@ -38,31 +38,55 @@ agents = {
     "Episodic (the paper's)": ml.Episodic(),
 }
 compared = {
-    name: {family: stats.mean(ex.maze_results(study, family, agent, max(2, runs // 4), 2)["value"]) for family in fresh}
+    name: {
+        family: stats.mean(
+            ex.maze_results(study, family, agent, max(2, runs // 4), 2).query("period != '65–128'")["value"]
+        )
+        for family in fresh
+    }
     for name, agent in agents.items()
 }
 
 # %%
-(panel,) = chart = plot.Chart(f"Episodic-shortcut on {runs} fresh tasks of each kind", height=3.2)
-for row, (family, target) in enumerate(ex.TARGETS.items()):
-    panel.strip(family, row, fresh[family]["value"], target)
-panel.ax.set_yticks(range(4), ["no chance", "slip 0.1", "noise 0.1", "loops"])
-panel.label(x="Steps beyond an informed agent (%)", ylim=(3.6, -0.6))
+chart = plot.Chart(f"Episodic-shortcut on {runs} fresh tasks of each kind", rows=2, columns=2, height=5.2, sharey=True)
+titles = ["No chance", "Slip 0.1", "Noise 0.1", "Loops"]
+for panel, title, (family, target) in zip(chart, titles, ex.TARGETS.items(), strict=True):
+    for row, period in enumerate(ex.PERIODS):
+        panel.strip(f"{family}, period {period}", row, fresh[family].query("period == @period")["value"], target)
+    panel.ax.set_yticks(range(len(ex.PERIODS)), list(ex.PERIODS))
+    panel.ax.set_xscale("symlog", linthresh=0.1)
+    panel.ax.set_xticks([0, 0.05, 0.1, 1])
+    panel.label(title, "Excess steps (%)", "Period" * (panel in chart.panels[::2]), ylim=(4.6, -0.6), xlim=(-0.03, 4))
 chart.legend()
 report.figure(chart)
 
 # %%
 report.check(study, claims.shortcut_is_optimal, claims.shortcut_bears_chance)
 report.check(study, claims.shortcut_solves_loops, claims.shortcut_is_bounded)
-worst = {}
-for family in ("slip", "noise"):
-    task = ex.fresh_mazes(study, family)[fresh[family]["value"].idxmax()]
-    worst[family] = {"map": str(task.grid), "goals": task.pattern, "pretrain": task.pretrain}
-report.quote(worst=worst, rows={name: [f"{e:.1%}" for e in row.values()] for name, row in compared.items()})
-one_goal = [replace(task, goals=min(task.distances, key=task.distances.get)) for task in ex.fresh_mazes(study, "noise")]
-one_goal = [ex.excess(task, "noise", ml.EpisodicShortcut(), seed, i, runs) for i, task in enumerate(one_goal[::2])]
+report.quote(rows={name: [f"{e:.1%}" for e in row.values()] for name, row in compared.items()})
+long = [task for task in ex.fresh_mazes(study, "exact") if len(task.pattern) > 64]
+longer_lag = [ex.excess(task, "exact", ml.EpisodicShortcut(max_lag=128), seed).value for task in long]
+report.quote(longer_lag=f"{max(longer_lag, default=0):.1%}")
+slippery = [ml.MazeTask("t", "AABB", periods, slip=0.1, noise=0.1) for periods in (250, 2500)]
+short, longer = (ex.memory_in_use(task, ml.Episodic(), seed) for task in slippery)
+report.quote(papers_growth=f"{longer / short:.0f}")
+
+# The hardest case under noise: one goal, at the nearest site, with no pre-training.
+one_goal = [replace(task, pretrain="", noise=0.1) for task in ex.fresh_mazes(study, "noise")[::2]]
+one_goal = [replace(task, goals=min(task.distances, key=task.distances.get)) for task in one_goal]
+excesses = {
+    "Episodic-shortcut": [
+        ex.excess(task, "noise", ml.EpisodicShortcut(), seed, i).value for i, task in enumerate(one_goal)
+    ],
+    "An agent told all but where the sites are": [ex.unavoidable_excess(task) for task in one_goal],
+}
 report.quote(
-    one_goal=[sum(found.value > ex.TARGETS["noise"] for found in one_goal), len(one_goal), f"{max(one_goal):.1%}"]
+    one_goal={
+        name: [
+            f"{np.mean(found):.1%}",
+            f"{max(found):.1%}",
+            f"{sum(np.array(found) > ex.TARGETS['noise'])} of {len(found)}",
+        ]
+        for name, found in excesses.items()
+    }
 )
-too_long = ml.MazeTask("t", "".join(np.random.default_rng(seed).choice(["A", "B"], 100)))
-report.quote(too_long=f"{ex.excess(too_long, 'exact', ml.EpisodicShortcut(), seed):.0%}")

@@ -12,7 +12,6 @@ runs = 100  # fresh maps of each kind; the comparison uses the first quarter
 seed = 0
 
 # %%
-import numpy as np
 
 import mazelib as ml
 from mazelib import plot, stats
@@ -20,41 +19,40 @@ from mazelib.papers import Study
 from mazelib.papers import beyond_claims as claims
 from mazelib.papers import beyond_experiments as ex
 from mazelib.publish.report import Report
-from mazelib.tasks.generate import CLIFF_FAMILIES
+from mazelib.tasks.generate import CLIFF_FAMILIES, CLIFF_SIZES
 
 report = Report("beyond-subgoal-maps", globals())
 
 # %%
 study = Study(runs, seed)
-when = {family: "recovered" if family in ("opened", "blocked") else "late" for family in CLIFF_FAMILIES}
+fresh = {family: ex.cliff_results(study, family, ml.HabitSubgoal(), runs) for family in CLIFF_FAMILIES}
 
-
-def shares(agent: object, family: str, maps: int, repeats: int) -> np.ndarray:
-    return np.array([found.value for found in ex.cliff_results(study, family, agent, maps, repeats)[when[family]]])
-
-
-fresh = {family: shares(ml.HabitSubgoal(), family, runs, 2) for family in when}
+# %%
 agents = {
     "Habit-subgoal": ml.HabitSubgoal(),
     "without subgoals": ml.HabitSubgoal(subgoals=False),
     "without curiosity": ml.HabitSubgoal(curiosity=0),
     "with ε = 0.1": ml.HabitSubgoal(epsilon=0.1),
     "Habit-Former, decaying ε": ml.HabitFormer(epsilon_decay=0.995),
+    "Sarsa, decaying ε": ml.Sarsa(epsilon_decay=0.995),
 }
 compared = {
-    name: [stats.mean(shares(agent, family, max(2, runs // 4), 1)) for family in when] for name, agent in agents.items()
+    name: [stats.mean(ex.cliff_results(study, family, agent, max(2, runs // 4))["share"]) for family in fresh]
+    for name, agent in agents.items()
 }
 
 # %%
-chart = plot.Chart.stacked(f"Habit-subgoal on {runs} fresh maps of each kind", [1, 5], [3, 1], height=4.6)
-dots, *mazes = chart
-for row, (panel, family) in enumerate(zip(mazes, when, strict=True)):
-    dots.strip(family, row, fresh[family], ex.CLIFF_TARGETS[when[family]])
-    plot.draw_grid(panel.ax, ex.fresh_cliffs(study, family)[fresh[family].argmin()].grids[-1], cliffs=True)
+chart = plot.Chart.stacked(f"Habit-subgoal on {runs} fresh maps of each kind", [3, 5], [3, 1], height=4.6)
+for panel, difficulty in zip(chart, CLIFF_SIZES, strict=False):
+    for row, (family, found) in enumerate(fresh.items()):
+        shares = found.query("difficulty == @difficulty")["share"]
+        panel.strip(f"{family}, {difficulty}", row, shares, ex.CLIFF_TARGETS[family])
+    panel.ax.set_yticks(range(len(fresh)), list(fresh) if panel is chart[0] else [])
+    lowest = min(0.88, *(found["share"].min() - 0.02 for found in fresh.values()))
+    panel.label(difficulty.capitalize(), "Of the optimum (%)", ylim=(len(fresh) - 0.4, -0.6), xlim=(lowest, 1.01))
+for panel, (family, found) in zip(chart.panels[3:], fresh.items(), strict=True):
+    plot.draw_grid(panel.ax, ex.fresh_cliffs(study, family)[found["share"].argmin()].grids[-1], cliffs=True)
     panel.label(f"Worst:\n{family}")
-dots.ax.set_yticks(range(len(when)), list(when))
-dots.label(x="Share of the optimum (%)", ylim=(len(when) - 0.4, -0.6))
-dots.ax.legend(["one map", "target"], loc="upper left")
 report.figure(chart)
 
 # %%

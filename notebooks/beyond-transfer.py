@@ -12,6 +12,7 @@ runs = 100
 seed = 0
 
 # %%
+import mazelib as ml
 from mazelib import plot, stats
 from mazelib.papers import Study
 from mazelib.papers import beyond_claims as claims
@@ -22,15 +23,27 @@ report = Report("beyond-transfer", globals())
 
 # %%
 study = Study(runs, seed)
-costs = ex.learning_costs(study)
+costs = {kind.label: ex.learning_costs(study, kind) for kind in (ml.Episodic, ml.EpisodicShortcut)}
 
 # %%
-chart = plot.Chart("Episodic-shortcut", rows=2, height=3.3)
+chart = plot.Chart(rows=2, height=3.3)
+saved = {}
 for panel, task in zip(chart, ("random mazes", "§4.1's task"), strict=True):
-    panel.whiskers(task, {before: stats.mean(cost) for (name, before), cost in costs.items() if name == task})
-    panel.label(task[0].upper() + task[1:], xlim=(0, None))
-chart[1].ax.set_xlabel("Steps beyond the optimum in the first 6 periods")
+    saved[task] = {
+        name: stats.mean(cost[task, "no pre-training"] - cost[task, "pre-trained"]) for name, cost in costs.items()
+    }
+    panel.whiskers(task, saved[task])
+    panel.mark("no gain", "mean", 0)
+    panel.label(task[0].upper() + task[1:])
+chart[1].ax.set_xlabel("Steps that pre-training saves in the first 6 periods")
 report.figure(chart)
 
 # %%
 report.check(study, claims.earlier_tasks_help)
+nested = "§4.1's task"
+report.quote(
+    rows={
+        name: [f"{stats.mean(cost[nested, 'no pre-training']):.0f}", f"{saved[nested][name]:.0f}"]
+        for name, cost in costs.items()
+    }
+)

@@ -56,4 +56,6 @@ if task == ex.T_PRETRAINED:  # the verdicts are about the paper's task only
     report.check(study, claims.sharing_is_worse, claims.beats_random, claims.shorter_paths)
     first_b = claims.steps(study, task, (1, 1), ml.ProfitSharing, "pretrain-2")
     report.quote(spike=f"{stats.mean(first_b):.0f}", median_spike=f"{np.median(first_b):.0f}")
+    worse = {span: stats.mean(claims.steps(study, ex.T, span, ml.ProfitSharing)) for span in (ex.EARLY, ex.LATE)}
+    report.quote(sharing_early=f"{worse[ex.EARLY]:.2f}", sharing_late=f"{worse[ex.LATE]:.2f}")
     report.quote(random=f"{task.random_level:g}", optimum=f"{task.optimum:g}")

@@ -56,6 +56,8 @@ report.figure(chart)
 # %%
 if task == ex.T_PRETRAINED:  # the verdicts are about the paper's task only
     report.check(study, claims.typical_solutions)
-    changes = ex.change_step(ex.plans(study, task))
+    plain, pretrained = (ex.facts(study, variant) for variant in ex.conditions(task).values())
+    changes = pretrained["change_step"]
+    report.quote(one_period=[f"{stats.mean(found['one_period']):.0%}" for found in (plain, pretrained)])
     final = [unit_routes(r).set_index("unit")["route"].get(r.plans["unit"].iloc[-1]) for r in examples.values()]
     report.quote(mean_change=f"{stats.mean(changes):.0f}", median_change=f"{changes.median():.0f}", routes=final)

@@ -14,15 +14,16 @@ periods = 200
 pretrain = "A*200 B*200"
 merge_cap = 30
 run = -1  # -1 chooses by the rule
-runs = 100
+runs = 1000
 seed = 0
 
 # %%
 import pandas as pd
 
 import mazelib as ml
-from mazelib import plot
+from mazelib import plot, stats
 from mazelib.papers import Study
+from mazelib.papers import episodic_claims as claims
 from mazelib.papers import episodic_experiments as ex
 from mazelib.publish.report import Report
 from mazelib.recording import unit_routes
@@ -73,3 +74,12 @@ if len(merge):
     unit = merge.iloc[0]
     report.quote(run=number, unit=int(unit["unit"]), route=unit["route"], parts=parts["unit"].tolist())
     report.quote(change=int(change), merged_at=int(end))
+if task == ex.T_PRETRAINED:  # the verdict is about the paper's task only
+    report.check(study, claims.reuse_matters)
+    neat = ex.facts(study, task).query("one_period")
+    kinds = {
+        "All replay units from pre-training": neat["reused"] == neat["parts"],
+        "Some do": neat["reused"].between(1, neat["parts"] - 1),
+        "None does": neat["reused"] == 0,
+    }
+    report.quote(kinds={name: [int(kind.sum()), f"{stats.mean(kind):.0%}"] for name, kind in kinds.items()})

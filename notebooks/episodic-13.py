@@ -44,3 +44,5 @@ report.figure(chart)
 # %%
 if task == ex.CROSS_PRETRAINED:  # the verdicts are about the paper's task only
     report.check(study, claims.cross_steps)
+    replayed = stats.between(study.table(task, ml.Episodic), periods - 99).query("predicted")
+    report.quote(replayed=f"{stats.mean(replayed.groupby('run')['steps'].mean()):.2f}", optimum=f"{task.optimum:g}")

@@ -31,7 +31,7 @@ report = Report("episodic-14", globals())
 task = ml.MazeTask(maze, goals, periods, pretrain)
 study = Study(runs, seed, merge_cap=merge_cap)
 number = ex.median_learner(study, task) if run < 0 else run
-recording = ml.record(task, study.agent(ml.Episodic), number, seed, only=("plans", "units"))
+recording = ml.record(task, study.agent(ml.Episodic), number, seed, only=("plans", "endings", "units"))
 failing = recording.results.query("not predicted")["trial"].max()
 
 # %%
@@ -47,7 +47,5 @@ report.figure(chart)
 # %%
 if task == ex.CROSS:  # the verdicts are about the paper's task only
     report.check(study, claims.choices_narrow)
-    in_use = ex.solutions(ex.plans(study, task))["units"]
-    report.quote(
-        run=number, units=int(ex.solutions(recording)["units"].item()), single=f"{stats.mean(in_use == 1):.1%}"
-    )
+    in_use = ex.facts(study, task)["units"]
+    report.quote(run=number, units=int(ex.facts_of(recording)["units"].item()), single=f"{stats.mean(in_use == 1):.1%}")

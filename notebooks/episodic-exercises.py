@@ -38,7 +38,8 @@ for maze, n in (("t", 2), ("cross", 3)):
 print(f"perfect: {4 * 3**2 / 12:.2f}, long and wasteful: {4 * 6**2 / (6 * 4 + 3 * 5):.2f}")
 recording = ml.record(ml.MazeTask("t", "AAB"), ml.Episodic(), run=0)
 units = unit_routes(recording).set_index("unit")
-print("Run 0 ends on", units.loc[recording.plans["unit"].iloc[-1], "route"])
+in_use = recording.plans.query("trial > 540")["unit"].unique()
+print("In its last 20 periods, run 0 uses:", ", ".join(units.loc[in_use, "route"]))
 
 # %% [markdown]
 # ### 3. The smallest useful merge
@@ -46,7 +47,8 @@ print("Run 0 ends on", units.loc[recording.plans["unit"].iloc[-1], "route"])
 
 # %% [markdown] tags=["solution"]
 # A unit is followed according to links from the unit before it. With single episodes, A is followed once by A
-# and once by B, so the links keep flipping. A unit has to span enough trials to tell the two A's apart.
+# and once by B, so the links keep flipping. A unit has to span enough trials to tell the two A's apart. A unit of
+# two can: AA is always followed by B. So the smallest useful cap is 2, though larger ones help more agents.
 
 # %% tags=["solution"]
 grid = {"merge_cap": [0, 2, 3, 6, 30]}

@@ -21,7 +21,7 @@ report = Report("episodic-readings", globals())
 # %%
 short = [claims.worked_example, claims.fixed_goal, claims.interference, claims.beats_random, claims.shorter_paths]
 short += [claims.predicts, claims.slower_learning, claims.merging_matters, claims.more_pretraining]
-long = [claims.typical_solutions, claims.errors_stop, claims.cross_steps, claims.choices_narrow]
+long = [claims.typical_solutions, claims.reuse_matters, claims.errors_stop, claims.cross_steps, claims.choices_narrow]
 long += [claims.structure_and_pretraining, claims.three_trial_pieces, claims.units_multiply]
 table = readings.grid(readings.EPISODIC, dict.fromkeys(short, runs) | dict.fromkeys(long, max(2, runs // 5)), seed)
 

@@ -50,7 +50,13 @@ if task == ex.NESTED:  # the verdicts are about the paper's task only
     report.check(study, claims.structure_and_pretraining, claims.three_trial_pieces)
     late = {name: stats.window(table, "predicted", 191, 200) for name, table in tables.items()}
     censored = {name: np.isinf(stats.convergence(table.assign(run=table["agent"]))) for name, table in tables.items()}
-    rows = {name: [f"{stats.mean(late[name]):.1%}", f"{censored[name].sum()} of {runs}"] for name in tables}
+    wasted = {name: (stats.window(table, "steps", 1, 6) - task.optimum) * 6 * 42 for name, table in tables.items()}
+    rates = {name: stats.mean(ex.convergence_rates(table)) for name, table in tables.items()}
+    rows = {
+        name: [f"{stats.mean(late[name]):.1%}", f"{rates[name]:.3f}", f"{censored[name].sum()} of {runs}"]
+        for name in tables
+    }
+    report.quote(saved=f"{stats.mean(wasted['structured, no pre-training'] - wasted['structured, pre-trained']):.0f}")
     plain, trained, shuffled_plain, shuffled_trained = late.values()
     report.quote(
         rows=rows,

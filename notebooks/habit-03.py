@@ -39,4 +39,5 @@ report.figure(charts.reward_curves(tables, task, habits_after))
 # %%
 if task == study.cliffs[0]:  # the verdicts are about the paper's task only
     report.check(study, claims.timer_matches_traces, claims.habits_do_not_improve)
+    report.quote(timer_closes=[f"{claims.gap_closed(study, each, ml.QTimer):.0%}" for each in study.cliffs])
     report.quote(rows=ex.late_rewards(tables, task))

@@ -22,6 +22,7 @@ seed = 0
 import mazelib as ml
 from mazelib import stats
 from mazelib.papers import Study, charts
+from mazelib.papers import habit_claims as claims
 from mazelib.papers import habit_experiments as ex
 from mazelib.publish.report import Report
 
@@ -36,5 +37,16 @@ use = ex.habit_use(study, task)
 report.figure(charts.habit_maps(use, task))
 
 # %%
-for cell in task.grid.find("C"):
-    report.quote(at_c=f"{stats.mean(use.triggered[:, cell]):.1%}")
+if task == study.cliffs[1]:  # the verdict is about the paper's task only
+    report.check(study, claims.triggers_are_subgoals)
+    cell = task.grid.tiles.index("C")
+    places = ex.use_by_place(use, task.grid, cell).groupby(["turn", "is_cell", "run"])["use"].mean()
+    report.quote(
+        ratios=[f"{found:.2f}" for found in ex.between_to_turns(study, task)],
+        on_plain=f"{stats.mean(ex.habit_use(study, study.cliffs[0]).triggered[:, cell]):.0%}",
+        rows={
+            name: [f"{stats.mean(places.get((turn, is_cell), [])):.0%}" for is_cell in (True, False)]
+            + [len(places.get((turn, True), []))]
+            for name, turn in (("turns there", True), ("goes straight on", False))
+        },
+    )

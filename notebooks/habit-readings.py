@@ -19,7 +19,12 @@ from mazelib.publish.report import Report
 report = Report("habit-readings", globals())
 
 # %%
-others = [claims.habits_start_at_turns, claims.learns_the_condition, claims.habits_do_not_improve]
+others = [
+    claims.habits_start_at_turns,
+    claims.learns_the_condition,
+    claims.habits_do_not_improve,
+    claims.triggers_are_subgoals,
+]
 counts = {claims.timer_matches_traces: runs} | dict.fromkeys(others, max(2, runs // 4))
 table = readings.grid(readings.HABIT, counts, seed)
 

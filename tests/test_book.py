@@ -14,7 +14,10 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from mazelib.publish.figures import read_record
+from mazelib.publish.notebooks import catalogue
 from mazelib.publish.project import PUBLISHED, ROOT, USUAL_OUT
+from mazelib.publish.revisions import REVISED
 
 pytestmark = pytest.mark.book
 SITE = USUAL_OUT / "html"
@@ -103,8 +106,9 @@ def test_search_works_from_disk(page):
 
 def test_the_readme_repeats_what_the_build_found(mazelib):
     claims = json.loads(mazelib("claims", "--json").stdout)
-    assert len(claims) == 23 and {" ".join(claim) for claim in claims} == {"id where claim verdict evidence"}
-    readme = (ROOT / "README.md").read_text("utf-8")
+    assert {" ".join(claim) for claim in claims} == {"id where claim verdict evidence kind"}
+    readme, claims = (ROOT / "README.md").read_text("utf-8"), [claim for claim in claims if claim["kind"] == "claim"]
+    assert f"papers' {len(claims)} claims" in readme
     for verdict, count in Counter(claim["verdict"] for claim in claims).items():
         assert f"**{count} {verdict}**" in readme
     assert (ROOT / "book/readme-figure.svg").read_bytes() == (PUBLISHED / "episodic-07.svg").read_bytes()
@@ -114,6 +118,30 @@ def test_a_figure_at_the_published_settings_prints_the_published_verdicts(mazeli
     printed = mazelib("figure", "episodic-structure", "--out", ".").stdout
     published = [claim for claim in json.loads(mazelib("claims", "--json").stdout) if claim["id"] in ("E16", "E17")]
     assert len(published) == 2 and all(f"{claim['id']}  {claim['verdict']}" in printed for claim in published)
+
+
+@pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("records/1.0.0/*.json")), ids=lambda path: path.stem)
+def test_a_figure_of_release_1_0_has_the_same_data_unless_it_was_revised_on_purpose(path):
+    record, notebook = read_record(path), catalogue()[path.stem]
+    notebook.checked(record["parameters"])
+    now = json.loads((PUBLISHED / path.name).read_text())
+    assert (now["data"] != record["data"]) == (path.stem in REVISED["1.0.0"])
+
+
+def test_the_code_is_on_the_page(page):
+    for name, line in (("episodic-07", "ml.MazeTask(maze, goals"), ("episodic-model", "def value(self, b")):
+        visit(page, name)
+        page.evaluate("document.querySelectorAll('article details').forEach(box => box.open = true)")
+        assert line in page.locator("article.bd-article").inner_text()
+
+
+@pytest.mark.parametrize(
+    "platform", ["windows", "x86_64-apple-darwin", "aarch64-apple-darwin", "x86_64-manylinux_2_28"]
+)
+def test_the_pins_resolve_to_wheels(platform, tmp_path):
+    install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--dry-run", "--only-binary", ":all:"]
+    options = ["--target", tmp_path, "--python-platform", platform, "-r", ROOT / "requirements.txt"]
+    subprocess.run([*install, *options], check=True, env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "13.0"})
 
 
 def test_a_wheel_builds_the_book_outside_the_checkout(tmp_path):

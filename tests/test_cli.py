@@ -71,6 +71,8 @@ def test_an_own_agent_and_map_from_the_shell(mazelib, tmp_path):
         ("figure episodic-7", "episodic-07"),
         ("figure episodic-07 -p run=5", "choose from: maze"),
         ("figure episodic-07 -p runs=1e3", "whole number"),
+        ("figure episodic-12 -p runs=100000", "limit is 100,000,000"),
+        ("figure habit-readings -p runs=100000", "to 20,000"),
         ("figure habit-03 -p alpha=2", "from 0 to 1"),
         ("figure episodic-07 -p goals=ABC", "goal C is not on the map"),
         ("build --out file", "cannot write to the folder"),

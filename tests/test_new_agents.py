@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 import mazelib as ml
 from mazelib import stats
-from mazelib.papers.beyond_experiments import PATTERNS, history_needed
+from mazelib.papers import readings
+from mazelib.papers.beyond_experiments import PATTERNS, history_needed, unavoidable_excess
 from mazelib.tasks import generate
 from mazelib.tasks.cliff import exploration_ceiling
 
@@ -39,6 +40,24 @@ def test_a_route_that_crosses_itself_needs_the_subgoal():
 def test_subgoal_reaches_the_optimum_and_never_beats_it(seed, family):
     task = generate.random_cliff(np.random.default_rng(seed), family)
     assert ml.simulate(task, ml.HabitSubgoal()).reward[700:].max() == task.optimum
+
+
+@pytest.mark.parametrize("name", readings.cliff_tasks())
+def test_subgoal_is_optimal_and_stops_falling_under_every_reading(name):
+    task = readings.cliff_tasks()[name]
+    late = ml.simulate(task, ml.HabitSubgoal())[100:]
+    assert not late.falls.any() and late.reward.mean() >= 0.95 * task.optimum
+
+
+def test_subgoal_still_finds_a_wall_that_opens_beside_the_start():
+    task = ml.CliffTask("....\n.##.\nS#.G\nX###", changed="....\n.##.\nS..G\nX###")
+    assert ml.simulate(task, ml.HabitSubgoal()).reward[700:].median() == 100 / 3
+
+
+def test_the_cost_of_not_knowing_the_sites():
+    # B is 3 steps away, and a plain dead end 2. Until B has paid, each noisy trial wastes 2 + 1 steps on that.
+    task = ml.MazeTask("AS..B\n#.###\n#.###", "A", noise=0.1)
+    assert unavoidable_excess(task, range(3, 4)) == pytest.approx(0.9**2 * 0.1 * 3 / task.optimum)
 
 
 def test_exploration_ceiling():

@@ -53,6 +53,16 @@ def test_records_stored_by_earlier_releases_still_verify(mazelib, record):
     assert "data match" in mazelib("verify", record).stdout
 
 
+def test_the_record_of_a_revised_figure_says_so(mazelib):
+    said = mazelib("verify", RECORDS / "1.0.0" / "episodic-10.json", status=1).stdout
+    assert "revised on purpose: its example run" in said and "Release 1.0.0 reproduces" in said
+
+
+def test_a_figure_says_when_habits_never_began(mazelib, tmp_path):
+    assert "Habits never began" in mazelib("figure", "habit-04", "-p", "episodes=100", "-p", "runs=5").stdout
+    assert "Habits never began" in (tmp_path / "my-figures" / "habit-04.svg").read_text()
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

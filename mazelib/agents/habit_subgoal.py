@@ -49,6 +49,8 @@ class HabitSubgoal(Agent):
         self.felt = np.zeros(self.cells, int)  # the latest episode with a move towards it
         self.visited = np.zeros(self.cells, int)  # the latest episode in it
         self.goal_known = False
+        self.goal_waits = False  # it has stood on a goal, and the episode went on
+        self.pace = 0.0  # the highest reward × moves of an episode
         # The plan.
         self.far = np.zeros((3, self.cells), np.int32)
         self.queue = np.zeros(self.cells, np.uint32)
@@ -66,6 +68,8 @@ class HabitSubgoal(Agent):
         self.episode = self.start = 0
         self.in_episode = self.passed = self.probing = False
         self.habit = self.destination = NONE
+        self.moves_made, self.fell = 0, False
+        self.unsure = NONE  # a neighbour of the start that sent it back there: a wall, or else a cliff
 
     def act(self, cell: int, legal: Moves) -> int:
         if not self.in_episode:
@@ -75,6 +79,8 @@ class HabitSubgoal(Agent):
             if self.length >= FAR and self.doubt_before < self.episode:  # walled in: doubt every old wall
                 self.doubt_before = self.episode
                 self.replan(cell)
+            if self.length >= FAR and not self.goal_known:
+                self.look_again(cell)
             self.habit = NONE
         self.passed = self.passed or cell == self.subgoal
         triggered = self.habit == NONE
@@ -86,20 +92,25 @@ class HabitSubgoal(Agent):
         return move
 
     def learn(self, cell: int, move: int, reward: float, next_cell: int, done: bool) -> None:
-        finished = done and not self.cut_off
+        finished, arrived = done and not self.cut_off, next_cell == self.around[cell, move]
+        self.moves_made += 1
         self.update_map(cell, move, next_cell, finished)
+        if arrived and not finished and self.kind[next_cell] == GOAL:
+            self.wait_at(next_cell)
         if move != self.habit or next_cell == self.destination or next_cell == self.start:
             self.habit = NONE
         if done:
             self.note("subgoals", self.subgoal, self.doubt_before > 0)
-            if finished:
-                self.revise_suspects(reward > 0)
+            if finished and arrived:
+                self.revise_suspects(reward != 0)
+                self.judge_unsure(reward)
             self.settle_savings(reward)
             self.in_episode = False
 
     def begin_episode(self, cell: int) -> None:
         self.episode += 1
         self.in_episode, self.passed, self.habit = True, False, NONE
+        self.moves_made, self.fell, self.unsure = 0, False, NONE
         self.start, self.kind[cell], self.visited[cell] = cell, FLOOR, self.episode
         self.doubt_before, self.probing = 0, False
         self.replan(cell)
@@ -127,21 +138,54 @@ class HabitSubgoal(Agent):
         """What it has not seen, it takes for open."""
         if cell == NONE or self.kind[cell] == CLIFF:
             return False
-        return self.kind[cell] != WALL or self.felt[cell] < self.doubt_before
+        if self.kind[cell] != WALL:
+            return True
+        # One unsure move an episode, so that the reward can tell what it was.
+        would_confuse = self.unsure != NONE and abs(cell - self.start) in (1, self.width)
+        return self.felt[cell] < self.doubt_before and not would_confuse
 
     def update_map(self, cell: int, move: int, next_cell: int, finished: bool) -> None:
         target = self.around[cell, move]
         if target == NONE:
             return
-        kind = WALL if next_cell == cell else CLIFF if next_cell != target else GOAL if finished else FLOOR
+        seemed_open = self.seems_open(target)
+        if next_cell == target:
+            kind = GOAL if finished or self.kind[target] == GOAL else FLOOR
+        elif next_cell != cell or finished or (cell == self.start and self.kind[target] == CLIFF):
+            kind, self.fell = CLIFF, True
+        else:
+            kind = WALL
+            if cell == self.start:  # a fall from here would also have ended here
+                self.fell = self.fell or self.unsure not in (NONE, target)
+                self.unsure = target
         as_assumed = self.goal_known and self.kind[target] == UNSEEN and kind == FLOOR
-        if (kind != self.kind[target] and not as_assumed) or (kind == WALL and self.seems_open(target)):
+        if (kind != self.kind[target] and not as_assumed) or (kind == WALL and seemed_open):
             self.stale = True
         self.goal_known = self.goal_known or kind == GOAL
         self.kind[target], self.felt[target], self.visited[next_cell] = kind, self.episode, self.episode
 
-    def revise_suspects(self, paid: bool) -> None:
-        """The cell that must be passed lies on every paid route, and on no unpaid one."""
+    def judge_unsure(self, reward: float) -> None:
+        """Reward falls in proportion to the steps. If the moves made do not explain it, the unsure one was a fall."""
+        pace = reward * self.moves_made
+        if self.unsure != NONE and not self.fell and 0 < pace < 0.99 * self.pace:
+            self.kind[self.unsure] = CLIFF
+        self.pace = max(self.pace, pace)
+
+    def look_again(self, cell: int) -> None:
+        """It has been everywhere, and found no goal. One may have waited for a cell that is now behind it."""
+        for other in range(self.cells):
+            if self.kind[other] == FLOOR and other != cell:
+                self.kind[other] = UNSEEN
+        self.replan(cell)
+
+    def wait_at(self, goal: int) -> None:
+        """The goal did not end the episode, so the required cell is still ahead. If none can be, the goal moved."""
+        self.goal_waits, self.passed, self.stale = True, False, True
+        if not self.revise_suspects(False):
+            self.kind[goal], self.goal_known = FLOOR, False
+
+    def revise_suspects(self, paid: bool) -> bool:
+        """The cell that must be passed lies on every paid route, and on no unpaid one. Returns whether any fits."""
         left = 0
         for cell in range(self.cells):
             self.suspect[cell] = self.suspect[cell] and (self.visited[cell] == self.episode) == paid
@@ -149,6 +193,7 @@ class HabitSubgoal(Agent):
         if left == 0:
             for cell in range(self.cells):
                 self.suspect[cell] = True
+        return left > 0
 
     def is_sought(self, cell: int) -> bool:
         """A goal; or, until one is found, a cell that might be one."""
@@ -169,7 +214,9 @@ class HabitSubgoal(Agent):
             head += 1
             for move in DIRECTIONS:
                 beside = self.around[cell, move]
-                if beside >= 0 and far[beside] == FAR and self.kind[beside] != GOAL and self.seems_open(beside):
+                if beside >= 0 and far[beside] == FAR and self.seems_open(beside):
+                    if self.kind[beside] == GOAL and not self.goal_waits:
+                        continue
                     far[beside], self.queue[tail] = far[cell] + 1, beside
                     tail += 1
 
@@ -187,7 +234,7 @@ class HabitSubgoal(Agent):
             for other in range(self.cells):
                 there = int(self.far[FROM_HERE, other])
                 length = there + int(self.far[TO_GOAL, other])
-                if self.suspect[other] and (length, there) < (self.length, nearest):
+                if self.suspect[other] and self.kind[other] != GOAL and (length, there) < (self.length, nearest):
                     self.subgoal, self.length, nearest = other, length, there
             self.measure(TO_SUBGOAL, self.subgoal)
 

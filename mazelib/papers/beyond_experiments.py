@@ -2,14 +2,15 @@
 
 import pickle
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations, pairwise
+from math import comb
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .. import stats
-from ..agents import Agent, EpisodicShortcut, HabitSubgoal
+from ..agents import Agent, Episodic, HabitSubgoal
 from ..recording import record
 from ..simulation import simulate, train
 from ..tasks import CliffTask, MazeTask, generate
@@ -21,9 +22,10 @@ PATTERNS = {"AB": replace(T, goals="AB"), "AAB": T, "cross": replace(CROSS, peri
 PATTERNS["42 trials"] = replace(NESTED, pretrain="")
 TARGETS = {"exact": 0.01, "slip": 0.05, "noise": 0.05, "loops": 0.0}  # for the excess in each family of mazes
 MAZE_FAMILIES = tuple(TARGETS)
-RUNS, TRIALS_MEASURED = 8, 15_000
+PERIODS = {"1–5": (1, 5), "6–20": (6, 20), "21–42": (21, 42), "43–64": (43, 64), "65–128": (65, 128)}
+RUNS, TRIALS_MEASURED = 10, 15_000
 RECOVERED = (681, 700)
-CLIFF_TARGETS = {"late": 0.95, "recovered": 0.9}  # for the share of the optimum in each window
+CLIFF_TARGETS = {family: 0.9 if family in generate.CHANGING else 0.95 for family in generate.CLIFF_FAMILIES}
 
 
 def history_needed(pattern: str) -> int:
@@ -47,21 +49,22 @@ def in_family(task: MazeTask, family: str) -> tuple[MazeTask, int]:
 
 @once
 def fresh_mazes(study: Study, family: str) -> list[MazeTask]:
-    """One task for each of the study's runs. Every second one is pre-trained on each site in turn."""
+    """One task for each of the study's runs. They go round the `PERIODS`, and every second round is pre-trained."""
     tasks = []
     for index in range(study.runs):
         rng = np.random.default_rng([study.seed, MAZE_FAMILIES.index(family), index])
         maze = generate.random_maze(rng, loops=family == "loops")
         sites = "".join(sorted(set(maze) & set("ABCDE")))
-        pretrain = " ".join(f"{site}*200" for site in sites) if index % 2 else ""
-        tasks.append(MazeTask(maze, generate.random_pattern(rng, sites), pretrain=pretrain))
+        pretrain = " ".join(f"{site}*200" for site in sites) if index // len(PERIODS) % 2 else ""
+        goals = generate.random_pattern(rng, sites, *list(PERIODS.values())[index % len(PERIODS)])
+        tasks.append(MazeTask(maze, goals, pretrain=pretrain))
     return tasks
 
 
 def excess(task: MazeTask, family: str, agent: Agent, seed: int, index: int = 0, runs: int = 0) -> stats.Estimate:
     """Steps beyond an agent that knows the rule and the map, as a share. Each `index` has its own runs."""
     task, first = in_family(task, family)
-    runs = runs or max(RUNS, TRIALS_MEASURED // (50 * len(task.pattern)) if task.slip else 0)
+    runs = runs or (max(RUNS, TRIALS_MEASURED // (50 * len(task.pattern))) if task.slip or task.noise else 3)
     trials = stats.between(simulate(task, agent, range(1000 * index, 1000 * index + runs), seed), first)
     informed: Any = task.optimum
     if task.noise:  # charge the informed agent for the same noisy goals, which cancels most of the luck
@@ -69,15 +72,52 @@ def excess(task: MazeTask, family: str, agent: Agent, seed: int, index: int = 0,
         table = np.array([[cost[site] for site in task.sites] for cost in costs])
         informed = table[np.arange(len(trials)) % len(costs), trials["goal"].cat.codes]
     extra = (trials["steps"] - informed).to_numpy().reshape(runs, -1).mean(axis=1)
-    return stats.mean(np.round(extra / task.optimum, 12))
+    found = stats.mean(np.round(extra / task.optimum, 12))
+    return found if task.slip or task.noise else stats.Estimate.exact(found.value)  # then runs differ only in ties
 
 
 @once
 def maze_results(study: Study, family: str, agent: Agent, count: int, runs: int = 0) -> pd.DataFrame:
     tasks = fresh_mazes(study, family)[:count]
-    return pd.DataFrame([excess(task, family, agent, study.seed, i, runs) for i, task in enumerate(tasks)]).rename_axis(
-        "task"
-    )
+    found = [excess(task, family, agent, study.seed, index, runs) for index, task in enumerate(tasks)]
+    return pd.DataFrame(found).assign(period=np.resize(list(PERIODS), len(tasks)))
+
+
+def unavoidable_excess(task: MazeTask, periods: range = range(51, 101)) -> float:
+    """The exact excess under noise, on a pattern of one goal, of an agent told all but where the other sites are.
+
+    It knows the goal, the noise, the corridors and how many sites there are, and it searches in the best order.
+    """
+    walks = task.walks
+    ends = {cell: len(walks.route_to(state)) - 1 for state, cell in enumerate(walks.cells) if walks.is_dead_end(state)}
+    usual = task.sites[task.pattern]
+    others = [cell for cell in task.sites.values() if cell != usual]
+    chance, steps = task.noise / len(others), 0.0
+
+    def only_among(count: int) -> float:
+        """The chance, averaged over the periods, that no site has paid but the usual one and `count` given others."""
+        return float(np.mean((1 - chance * (len(others) - count)) ** (np.array(periods) - 1)))
+
+    for size in range(len(others) + 1):
+        exactly = sum((-1) ** (size - count) * comb(size, count) * only_among(count) for count in range(size + 1))
+        for known in combinations(others, size):
+            unknown = [cell for cell in ends if cell not in (usual, *known)]
+            beliefs = {cell: chance * (len(others) - size) / len(unknown) for cell in unknown}
+            costs = search_costs(ends, beliefs | dict.fromkeys(known, chance) | {usual: 1 - task.noise})
+            steps += exactly * ((1 - task.noise) * costs[usual] + chance * sum(costs[cell] for cell in others))
+    return steps / task.optimum - 1
+
+
+@once
+def mistakes(study: Study, task: MazeTask, agent: Agent) -> pd.DataFrame:
+    """For each run: its `misses`, those `foreseen` in trials that it predicted, and its `mispredicted` trials.
+
+    A planner has mispredicted a trial if the first site that it tries is empty.
+    """
+    trials = simulate(task, agent, study.runs, study.seed)
+    predicted = trials["predicted"] if isinstance(agent, Episodic) else trials["misses"] == 0
+    counts = {"misses": trials["misses"], "foreseen": trials["misses"] * predicted, "mispredicted": ~predicted}
+    return pd.DataFrame(counts).groupby(trials["run"]).sum()
 
 
 def memory_in_use(task: MazeTask, agent: Agent, seed: int) -> int:
@@ -86,12 +126,12 @@ def memory_in_use(task: MazeTask, agent: Agent, seed: int) -> int:
 
 
 @once
-def learning_costs(study: Study) -> dict[tuple[str, str], np.ndarray]:
+def learning_costs(study: Study, kind: type[Agent]) -> dict[tuple[str, str], np.ndarray]:
     """Steps beyond the optimum in the first 6 main periods, by task and by what came before."""
 
     def cost(task: MazeTask, runs: int | range) -> Any:
         task = replace(task, periods=6)
-        table = simulate(task, study.agent(EpisodicShortcut), runs, study.seed, per="period")
+        table = simulate(task, study.agent(kind), runs, study.seed, per="period")
         return (stats.window(table, "steps") - task.optimum) * 6 * len(task.pattern)
 
     mazes, costs = fresh_mazes(study, "exact"), {}
@@ -106,18 +146,24 @@ def learning_costs(study: Study) -> dict[tuple[str, str], np.ndarray]:
 @once
 def fresh_cliffs(study: Study, family: str) -> list[CliffTask]:
     code = len(MAZE_FAMILIES) + generate.CLIFF_FAMILIES.index(family)
-    return [generate.random_cliff(np.random.default_rng([study.seed, code, i]), family) for i in range(study.runs)]
+    levels = np.resize(list(generate.CLIFF_SIZES), study.runs)
+    return [
+        generate.random_cliff(np.random.default_rng([study.seed, code, i]), family, str(levels[i]))
+        for i in range(study.runs)
+    ]
+
+
+def share_of_optimum(task: CliffTask, agent: Agent, seed: int, first: int = 951, last: int = 1000) -> float:
+    """In run 0. Habit-subgoal leaves almost nothing to chance, so more runs would only repeat it."""
+    return round(float(simulate(task, agent, 1, seed)["reward"].iloc[first - 1 : last].mean() / task.optimum), 12)
 
 
 @once
-def cliff_results(study: Study, family: str, agent: Agent, count: int, runs: int) -> pd.DataFrame:
-    """Each map's share of the optimum: `late` in episodes 951–1000, and `recovered` in 681–700."""
-    rows = []
-    for task in fresh_cliffs(study, family)[:count]:
-        shares = simulate(task, agent, runs, study.seed)["reward"].to_numpy().reshape(runs, -1) / task.optimum
-        windows = {"late": shares[:, -50:], "recovered": shares[:, RECOVERED[0] - 1 : RECOVERED[1]]}
-        rows.append({name: stats.mean(part.mean(axis=1).round(12)) for name, part in windows.items()})
-    return pd.DataFrame(rows).rename_axis("task")
+def cliff_results(study: Study, family: str, agent: Agent, count: int) -> pd.DataFrame:
+    """Each map's `share` of the optimum: in episodes 951–1000, or in 681–700 where a wall moves."""
+    window = RECOVERED if family in generate.CHANGING else (951, 1000)
+    shares = [share_of_optimum(task, agent, study.seed, *window) for task in fresh_cliffs(study, family)[:count]]
+    return pd.DataFrame({"share": shares, "difficulty": np.resize(list(generate.CLIFF_SIZES), len(shares))})
 
 
 def final_habits(task: CliffTask, seed: int) -> tuple[int, list[tuple[int, int]], list[tuple[int, int]]]:

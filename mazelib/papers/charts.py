@@ -8,9 +8,10 @@ import pandas as pd
 from .. import plot, stats
 from ..plot import Chart
 from ..tasks import CliffTask, MazeTask
-from .habit_experiments import HabitUse
+from .habit_experiments import HabitUse, commonest, route
 from .verdicts import VERDICTS
 
+PLAIN_WORDS = ("holds", "partly", "fails", "inconclusive")
 VERDICT_LOOKS = dict(zip(VERDICTS, ("✓", "◐", "✗", "?"), strict=True))
 
 
@@ -53,6 +54,9 @@ def habit_maps(use: HabitUse, task: CliffTask) -> Chart:
     mean, low, high = np.array([stats.mean(cell) for cell in use.triggered.T]).T
     mesh = plot.draw_heat(chart[0], task.grid, mean, low=low, high=high)
     chart[0].label(f"Mean of {len(use.triggered)} runs")
+    routes = [route(task.grid, moves) for moves in use.usual_move]
+    for panel, cells in zip(chart, [commonest(routes), *routes], strict=False):
+        plot.draw_route(panel.ax, task.grid, cells)
     for run, (panel, shares) in enumerate(zip(chart.panels[1:], use.triggered, strict=False)):
         plot.draw_heat(panel, task.grid, shares)
         panel.label(f"Run {run}")
@@ -66,7 +70,7 @@ def verdict_grid(table: pd.DataFrame, title: str) -> Chart:
     import seaborn
     from matplotlib.patches import Rectangle
 
-    verdicts = table.pivot(index="reading", columns="claim", values="verdict").loc[table["reading"].unique()]
+    verdicts = table.pivot(index="reading", columns="claim", values="grade").loc[table["reading"].unique()]
     (panel,) = chart = Chart(title, height=1.3 + 0.3 * len(verdicts))
     codes, symbols = verdicts.map(VERDICTS.index), verdicts.map(VERDICT_LOOKS.get)
     colours = ["#b5dcf2", "#fbe7a8", "#f3b48c", "#e4e4e4"]
@@ -77,6 +81,9 @@ def verdict_grid(table: pd.DataFrame, title: str) -> Chart:
     panel.ax.tick_params(length=0, labelsize=9, labeltop=True, labelbottom=False)
     panel.ax.tick_params(axis="x", rotation=90 if verdicts.shape[1] > 8 else 0)
     panel.label()
-    chart.figure.supxlabel("     ".join(f"{symbol} {name}" for name, symbol in VERDICT_LOOKS.items()), size=9)
+    chart.figure.supxlabel(
+        "     ".join(f"{symbol} {name}" for name, symbol in zip(PLAIN_WORDS, VERDICT_LOOKS.values(), strict=True)),
+        size=9,
+    )
     panel.keep("verdict", table[["reading", "claim", "runs", "verdict"]])
     return chart

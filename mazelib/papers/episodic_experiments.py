@@ -20,8 +20,11 @@ T_LONG = replace(T, periods=2000)
 CROSS = MazeTask("cross", "AAABBCCCCBABCABCCABC", 500)
 CROSS_PRETRAINED = replace(CROSS, pretrain="A*200 B*200 C*200")
 NESTED = MazeTask("t", "AAB*7 BBA*7", 200, "AAB*200 BBA*200")
-EARLY, LATE = (1, 10), (101, 200)
+# Pre-training that has parts in common with the main task, and as much that has none.
+RELATED, UNRELATED = (MazeTask("cross", "AAB", 200, pretrain) for pretrain in ("A*200 B*200", "C*400"))
+EARLY, LATE, WHOLE = (1, 10), (101, 200), (1, None)
 RUNS_PER_SHUFFLE = 40
+TRIALS_AT_ONCE = 1_000_000
 
 
 def conditions(task: MazeTask) -> dict[str, MazeTask]:
@@ -36,39 +39,82 @@ def change_step(recording: Recording) -> pd.Series:
     return results["steps"].where(results["phase"] != "main", 0).groupby(results["run"]).sum()
 
 
-@once
-def plans(study: Study, task: MazeTask) -> Recording:
-    return record(task, study.agent(Episodic), range(study.runs), study.seed, only=("plans", "units"))
+def walks(recording: Recording) -> pd.DataFrame:
+    """Each plan with its unit's rewards `b` and `source`, its `ending`, and the step at its `end`.
 
-
-def final_plans(recording: Recording, periods: int = stats.SETTLED) -> pd.DataFrame:
-    """The plans of the last periods, each with its unit's rewards `b` and `source`. Exploring has b = 0."""
-    task = recording.task
-    assert isinstance(task, MazeTask)
-    late = recording.plans.query(f"trial > {task.length - min(periods, task.periods) * len(task.pattern)}")
-    return late.merge(recording.units[["run", "unit", "b", "source"]], "left", ["run", "unit"]).fillna({"b": 0})
-
-
-def solutions(recording: Recording) -> pd.DataFrame:
-    """How each run ends: the units in use, the most rewards in one, and whether it is one merged period."""
-    assert isinstance(recording.task, MazeTask)
-    late = final_plans(recording).assign(merged=lambda rows: rows["source"] == "merge")
-    found = late.groupby("run").agg(
-        units=("unit", "nunique"), unit=("unit", "last"), rewards=("b", "max"), merged=("merged", "all")
+    `streak` numbers the streaks, and `is_part` says that the walk added a reward to its streak.
+    """
+    endings = recording.endings.reset_index(drop=True)
+    rows = recording.plans.merge(recording.units[["run", "unit", "b", "source"]], "left", ["run", "unit"]).fillna(
+        {"b": 0}
     )
-    found = found.reindex(recording.results["run"].unique(), fill_value=0)
-    one_period = (found["units"] == 1) & (found["rewards"] == len(recording.task.pattern))
-    return found.assign(one_period=one_period & found["merged"].astype(bool))
+    begins = endings["ending"].isin(["failure", "interrupted"]).shift(fill_value=True) | (rows["run"].diff() != 0)
+    gained = endings["streak"] - endings["streak"].shift().mask(begins, 0)
+    return rows.assign(ending=endings["ending"], end=endings["step"], streak=begins.cumsum(), is_part=gained > 0)
+
+
+def merges(recording: Recording, walked: pd.DataFrame) -> pd.DataFrame:
+    """Each merged unit's `parts`; how many of them `reused` a unit from pre-training; and its `first_trial`."""
+    pretrained = walked[walked["trial"] >= recording.task.main_begins].groupby("run")["stored"].first()
+    parts = walked[walked["is_part"]]
+    parts = parts.assign(reused=parts["unit"].between(1, parts["run"].map(pretrained)))
+    streaks = parts.groupby("streak").agg(
+        parts=("reused", "size"), reused=("reused", "sum"), first_trial=("trial", "min")
+    )
+    made = recording.units.query("source == 'merge'")[["run", "unit", "step"]]
+    return made.merge(walked[["run", "end", "streak"]], left_on=["run", "step"], right_on=["run", "end"]).join(
+        streaks, "streak"
+    )
+
+
+def facts_of(recording: Recording) -> pd.DataFrame:
+    """For each run, how it learned and how it ends. The end is its last 20 periods."""
+    task, walked = recording.task, walks(recording)
+    assert isinstance(task, MazeTask)
+    late = walked[walked["trial"] > task.length - min(stats.SETTLED, task.periods) * len(task.pattern)]
+    found = (
+        late.assign(merged=late["source"] == "merge")
+        .groupby("run")
+        .agg(units=("unit", "nunique"), unit=("unit", "last"), rewards=("b", "max"), merged=("merged", "all"))
+    )
+    found = found.reindex(recording.results["run"].unique(), fill_value=0).rename_axis("run")
+    found["one_period"] = (found["units"] == 1) & (found["rewards"] == len(task.pattern)) & found["merged"].astype(bool)
+    found["change_step"] = change_step(recording)
+
+    merged = merges(recording, walked)
+    found = found.join(merged.set_index(["run", "unit"])[["parts", "reused"]], ["run", "unit"])
+    first_merge = merged[merged["first_trial"] >= task.main_begins].groupby("run")["reused"].first()
+    found["first_merge_reuses"] = first_merge.reindex(found.index) > 0
+
+    last_error = (
+        recording.results["trial"].mask(recording.results["predicted"], 0).groupby(recording.results["run"]).max()
+    )
+    learning = walked[walked["trial"].between(task.main_begins, walked["run"].map(last_error)) & (walked["unit"] > 0)]
+    found["recent"] = (learning["unit"] > learning["stored"] / 2).groupby(learning["run"]).mean()
+    found["three_trials"] = (learning["b"] == 3).groupby(learning["run"]).mean()
+    return found
+
+
+@once
+def facts(study: Study, task: MazeTask) -> pd.DataFrame:
+    """`facts_of` all the study's runs, recorded a few at a time."""
+    size, agent = max(1, TRIALS_AT_ONCE // task.length), study.agent(Episodic)
+    parts = [range(study.runs)[first : first + size] for first in range(0, study.runs, size)]
+    return pd.concat(
+        facts_of(record(task, agent, runs, study.seed, only=("plans", "endings", "units"))) for runs in parts
+    )
 
 
 def like_the_papers(study: Study, task: MazeTask) -> int:
     """The first run that ends as §3.3's example does, or run 0 if none does.
 
-    That is on one merged unit of one period after pre-training, and on one longer unit without.
+    Without pre-training, that is on one unit longer than a period. With it, that is on one merged unit of one
+    period; if there is such a run, one whose every trial was merged from a replay of a pre-trained unit.
     """
-    found = solutions(plans(study, task))
-    long = (found["units"] == 1) & (found["rewards"] > len(task.pattern))
-    return int((found["one_period"] if len(task.phases) > 1 else long).to_numpy().argmax())
+    found = facts(study, task)
+    if len(task.phases) == 1:
+        return int(((found["units"] == 1) & (found["rewards"] > len(task.pattern))).to_numpy().argmax())
+    return int((found["one_period"] * (1 + (found["reused"] == len(task.pattern)))).to_numpy().argmax())
 
 
 def median_learner(study: Study, task: MazeTask) -> int:
@@ -98,6 +144,20 @@ def structure_table(study: Study, task: MazeTask, shuffled: bool) -> pd.DataFram
         table = simulate(variant, study.agent(Episodic), runs, study.seed, per="period")
         groups.append(table.assign(agent=table["run"], run=group))
     return pd.concat(groups, ignore_index=True)
+
+
+def convergence_rates(table: pd.DataFrame) -> np.ndarray:
+    """From a `structure_table`: runs that converge, for each 100 periods that runs spend unconverged.
+
+    A censored run adds its periods and no convergence, so no deadline enters. Each group gets its own share of the
+    pooled rate, to first order; their mean is that rate, and their spread gives its interval.
+    """
+    by_agent = table.assign(run=table["agent"])
+    periods, groups = stats.convergence(by_agent), table.groupby("agent")["run"].first().to_numpy()
+    last_chance = max(1, stats.between(table)["period"].max() - stats.SETTLED + 1)
+    events, time = (np.bincount(groups, each) for each in (np.isfinite(periods), np.minimum(periods, last_chance)))
+    rate = events.sum() / time.sum()
+    return 100 * (rate + (events - rate * time) / time.mean())
 
 
 def unconverged(by_period: pd.DataFrame, periods: Iterable[int]) -> pd.DataFrame:

@@ -3,13 +3,27 @@
 from typing import Any
 
 from ..agents import HabitFormer, QTimer, Sarsa, SarsaLambda
-from ..stats import mean, ratio, window
+from ..stats import Estimate, mean, ratio, window
 from ..tasks import CliffTask
 from . import habit_experiments as ex
 from .study import Study
-from .verdicts import MUCH, PARTLY, REPRODUCED, TYPICALLY, Test, about, above, at_most, below, claim
+from .verdicts import (
+    ABOUT,
+    CITED,
+    INCONCLUSIVE,
+    MUCH,
+    PARTLY,
+    REPRODUCED,
+    TYPICALLY,
+    Test,
+    about,
+    above,
+    at_most,
+    below,
+    claim,
+)
 
-BEFORE, LATE = (451, 500), (951, 1000)
+BEFORE, FORMED, LATE = (451, 500), (551, 600), (951, 1000)
 
 
 def reward(study: Study, task: CliffTask, agent: Any, episodes: tuple[int, int], **changes: Any) -> Any:
@@ -20,7 +34,7 @@ def tasks(study: Study) -> list[tuple[str, CliffTask]]:
     return list(zip(("plain task", "conditional task"), study.cliffs, strict=True))
 
 
-@claim("H01", "§4, §5", PARTLY)
+@claim("H01", "§4, §5", PARTLY, CITED)
 def timer_matches_traces(study: Study) -> list[Test]:
     """Q-Timer does about as well as Sarsa(λ)."""
     return [
@@ -32,15 +46,16 @@ def timer_matches_traces(study: Study) -> list[Test]:
     ]
 
 
-@claim("H02", "§6.1, Figs 4, 6", REPRODUCED)
+@claim("H02", "§6.1, Fig. 4", REPRODUCED)
 def habits_start_at_turns(study: Study) -> list[Test]:
-    """Habits start at the turns, and hardly at all between them."""
-    tests = []
-    for name, task in tasks(study):
-        turns, between = ex.use_along_routes(ex.habit_use(study, task), task.grid)
-        tests.append(above(f"habit use at the turns of a run's own route, {name}", mean(turns), TYPICALLY, ".1%"))
-        tests.append(at_most(f"use between turns ÷ use at turns, {name}", ratio(between, turns), 1 / MUCH, ".3f"))
-    return tests
+    """On the plain task, habits start at the turns, and hardly at all between them."""
+    own, mean_map = ex.between_to_turns(study, study.cliffs[0])
+    turns, _ = ex.use_along_routes(ex.habit_use(study, study.cliffs[0]), study.cliffs[0].grid)
+    return [
+        above("habit use at the turns of a run's own route", mean(turns), TYPICALLY, ".1%"),
+        at_most("use between those turns ÷ use at them", own, 1 / MUCH, ".3f"),
+        at_most("the same ratio on the mean map, along the commonest route", mean_map, 1 / MUCH, ".3f"),
+    ]
 
 
 @claim("H03", "§6, Fig. 5", REPRODUCED)
@@ -54,12 +69,27 @@ def learns_the_condition(study: Study) -> list[Test]:
     ]
 
 
-@claim("H04", "§7", REPRODUCED)
+def gap_closed(study: Study, task: CliffTask, agent: Any) -> Estimate:
+    """The share of the usual route's shortfall from the optimum that goes between episodes 551–600 and 951–1000."""
+    formed, late = (ex.usual_reward(study.table(task, agent), *episodes) for episodes in (FORMED, LATE))
+    return ratio(late - formed, task.optimum - formed)
+
+
+@claim("H04", "§7", INCONCLUSIVE)
 def habits_do_not_improve(study: Study) -> list[Test]:
     """A habit, once formed, does not improve."""
-    tests = []
-    for name, task in tasks(study):
-        ours, free = (reward(study, task, a, LATE) - reward(study, task, a, BEFORE) for a in (HabitFormer, QTimer))
-        what = f"gain from episodes 451–500 to 951–1000, less half of Q-Timer's, {name}"
-        tests.append(below(what, mean(ours - free / MUCH), 0, ".3f"))
-    return tests
+    what = "share of its gap to the optimum that the usual route closes after episodes 551–600, {}"
+    return [
+        at_most(what.format(name), gap_closed(study, task, HabitFormer), ABOUT, ".1%") for name, task in tasks(study)
+    ]
+
+
+@claim("H05", "§7.2, Fig. 6", REPRODUCED)
+def triggers_are_subgoals(study: Study) -> list[Test]:
+    """Triggers mark subgoals. The one subgoal that we can be sure of is C."""
+    cell = study.cliffs[1].grid.tiles.index("C")
+    plain, conditional = (ex.habit_use(study, task).triggered[:, cell] for task in study.cliffs)
+    return [
+        above("habit use at C", mean(conditional), TYPICALLY, ".1%"),
+        above("less that at the same cell in the plain task", mean(conditional - plain), 0, ".1%"),
+    ]

@@ -1,5 +1,6 @@
 """What we measure in the second paper's cliff walks."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -64,11 +65,43 @@ def route(grid: Grid, usual_move: np.ndarray) -> list[int]:
     return cells
 
 
-def use_along_routes(use: HabitUse, grid: Grid) -> np.ndarray:
-    """For each run, mean habit use at the turns of its route (with the start), and between them."""
+def commonest(routes: list[list[int]]) -> list[int]:
+    return list(Counter(map(tuple, routes)).most_common(1)[0][0])
+
+
+def turns_of(cells: list[int]) -> np.ndarray:
+    """For each cell of a route but its last, whether the route turns there. The start counts as a turn."""
+    return np.diff(np.diff(cells), prepend=0) != 0
+
+
+def use_along_routes(use: HabitUse, grid: Grid, shared: bool = False) -> np.ndarray:
+    """For each run, mean habit use at a route's turns and between them: its own route, or the commonest."""
+    routes = [route(grid, moves) for moves in use.usual_move]
     found = []
-    for triggered, moves in zip(use.triggered, use.usual_move, strict=True):
-        cells = np.array([cell for cell in route(grid, moves) if grid.tiles[cell] != "G"])
-        turn = np.diff(moves[cells], prepend=-1) != 0
-        found.append([triggered[cells[where]].sum() / max(1, where.sum()) for where in (turn, ~turn)])
+    for triggered, cells in zip(use.triggered, [commonest(routes)] * len(routes) if shared else routes, strict=True):
+        shares, turn = triggered[cells[:-1]], turns_of(cells)
+        found.append([shares[where].sum() / max(1, where.sum()) for where in (turn, ~turn)])
     return np.array(found).T
+
+
+def between_to_turns(study: Study, task: CliffTask) -> list[stats.Estimate]:
+    """Habit use between turns ÷ use at turns: along each run's own route, and along the commonest."""
+    found = (use_along_routes(habit_use(study, task), task.grid, shared) for shared in (False, True))
+    return [stats.ratio(between, turns) for turns, between in found]
+
+
+def use_by_place(use: HabitUse, grid: Grid, cell: int) -> pd.DataFrame:
+    """Habit use at each cell of each run's route, but the start: whether it `is_cell`, and whether it is a `turn`."""
+    rows = [
+        (run, here == cell, turn, use.triggered[run, here])
+        for run, cells in enumerate(route(grid, moves) for moves in use.usual_move)
+        for here, turn in zip(cells[1:], turns_of(cells)[1:], strict=False)
+    ]
+    return pd.DataFrame(rows, columns=["run", "is_cell", "turn", "use"])
+
+
+def usual_reward(table: pd.DataFrame, first: int, last: int) -> np.ndarray:
+    """Each run's commonest reward in these episodes: that of its route when no random move gets in the way."""
+    from scipy.stats import mode
+
+    return mode(stats.between(table, first, last)["reward"].to_numpy().reshape(-1, last - first + 1), axis=1).mode

@@ -42,6 +42,15 @@ HABIT: dict[str, dict[str, Any]] = {
 }
 
 
+def cliff_tasks() -> dict[str, CliffTask]:
+    """Both cliff tasks, under every reading of their map and rules."""
+    return {
+        f"{name}, {which}": task
+        for name, reading in (HABIT | {OURS: _cliffs()}).items()
+        for which, task in zip(("plain", "conditional"), reading.get("cliffs", ()), strict=False)
+    }
+
+
 def grid(readings: dict[str, dict[str, Any]], runs: dict[Claim, int], seed: int) -> pd.DataFrame:
     """The verdict on each claim under each reading, with this many runs for each claim."""
     rows: list[tuple[Any, ...]] = []
@@ -52,8 +61,8 @@ def grid(readings: dict[str, dict[str, Any]], runs: dict[Claim, int], seed: int)
             study.tables |= ours.setdefault(count, study).tables
         for claim, count in runs.items():
             found = claim.check(studies[count])
-            rows.append((name, claim.id, count, found["verdict"], found["evidence"]))
-    return pd.DataFrame(rows, columns=["reading", "claim", "runs", "verdict", "evidence"]).sort_values(
+            rows.append((name, claim.id, count, found["grade"], found["verdict"], found["claim"]))
+    return pd.DataFrame(rows, columns=["reading", "claim", "runs", "grade", "verdict", "words"]).sort_values(
         "claim", kind="stable"
     )
 

@@ -9,6 +9,17 @@ from ..stats import Estimate, TooFew
 from .study import Study
 
 REPRODUCED, PARTLY, NOT_REPRODUCED, INCONCLUSIVE = VERDICTS = ("reproduced", "partly", "not reproduced", "inconclusive")
+# What the four verdicts are called for a paper's claim, for a check that is not counted as one, and for our own target.
+WORDS = {
+    "claim": VERDICTS,
+    "check": ("confirmed", "partly confirmed", "not confirmed", INCONCLUSIVE),
+    "target": ("met", "partly met", "missed", INCONCLUSIVE),
+}
+SET_UP, EXAMPLE, CITED = (
+    "it checks our set-up",
+    "the paper says it of one example",
+    "the paper cites it from earlier work",
+)
 # The papers' words, as numbers.
 NEARLY_ALL, TYPICALLY, ABOUT, MUCH = 0.95, 0.5, 0.1, 2.0
 
@@ -22,11 +33,12 @@ class Test(NamedTuple):
     low: float
     high: float
     form: str
+    undecided: bool = False  # whatever the estimate
 
     @property
     def outcome(self) -> str:
         """An interval that straddles a limit decides nothing, and nor does one from too few runs."""
-        if isinstance(self.estimate, TooFew) or isnan(self.estimate.value):
+        if self.undecided or isinstance(self.estimate, TooFew) or isnan(self.estimate.value):
             return "open"
         if self.low <= self.estimate.low and self.estimate.high <= self.high:
             return "holds"
@@ -80,6 +92,11 @@ class Claim:
     claim: str
     assumed: str  # the verdict that the book's prose is written for; it never affects the computed one
     measure: Callable[[Study], list[Test]]
+    uncounted: str = ""  # why it is not one of the paper's own general claims
+
+    @property
+    def kind(self) -> str:
+        return "check" if self.uncounted else "target" if self.where.startswith("beyond") else "claim"
 
     def check(self, study: Study) -> dict[str, Any]:
         tests = self.measure(study)
@@ -88,10 +105,12 @@ class Claim:
             for t in tests
         ]
         evidence = "; ".join("{what}: {measured}, needs {needs}".format(**row) for row in rows)
-        stated = {name: getattr(self, name) for name in ("id", "where", "claim", "assumed")}
-        return {**stated, "verdict": verdict(tests), "evidence": evidence, "tests": rows}
+        stated = {name: getattr(self, name) for name in ("id", "where", "claim", "kind", "uncounted")}
+        grade, words = verdict(tests), dict(zip(VERDICTS, WORDS[self.kind], strict=True))
+        found = {"grade": grade, "verdict": words[grade], "assumed": words[self.assumed]}
+        return {**stated, **found, "evidence": evidence, "tests": rows}
 
 
-def claim(id: str, where: str, assumed: str) -> Callable[[Callable[[Study], list[Test]]], Claim]:
+def claim(id: str, where: str, assumed: str, uncounted: str = "") -> Callable[[Callable[[Study], list[Test]]], Claim]:
     """Make a claim from a function, whose docstring is our paraphrase and whose tests are the criterion."""
-    return lambda measure: Claim(id, where, " ".join(str(measure.__doc__).split()), assumed, measure)
+    return lambda measure: Claim(id, where, " ".join(str(measure.__doc__).split()), assumed, measure, uncounted)

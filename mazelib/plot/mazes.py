@@ -10,6 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.patheffects import withStroke
 
 from ..basics.moves import RETURN
 from ..tasks import Task
@@ -83,6 +84,14 @@ def draw_path(panel: Panel, grid: Grid, cells: Sequence[int], paid: bool = True,
     panel.ax.plot(x, y, color=colour, linestyle="-" if paid else (0, (2, 1)), linewidth=1.6)
     panel.ax.plot(x[-1], y[-1], marker=(3, 0, heading), color=colour, markersize=7)
     panel.keep("rewarded path" if paid else "unrewarded path", {"row": row, "column": column})
+
+
+def draw_route(ax: Axes, grid: Grid, cells: Sequence[int]) -> None:
+    """A thin line through these cells, over whatever shades them."""
+    row, column = np.add(np.divmod(cells, grid.width), 0.27)  # beside the letters
+    ax.plot(
+        column, row, color=BLUE, linewidth=1.2, zorder=4, path_effects=[withStroke(linewidth=2.4, foreground="white")]
+    )
 
 
 def draw_walk(panel: Panel, grid: Grid, steps: pd.DataFrame) -> None:

@@ -31,7 +31,7 @@ def with_other_seeds(found: list[Found], stored: dict[str, Found]) -> list[Found
         final = claim | {"on_seed_0": claim["verdict"], "other_seeds": others, "dissent": dissent}
         if dissent:
             notes = "".join("; on seed {seed} it is {verdict}: {doubts}".format(**other) for other in dissent)
-            final |= {"verdict": "inconclusive", "evidence": claim["evidence"] + notes}
+            final |= {"verdict": "inconclusive", "grade": "inconclusive", "evidence": claim["evidence"] + notes}
         merged.append(final)
     return merged
 
@@ -88,4 +88,4 @@ def check_seeds(save: bool, workers: int | None) -> str:
     for claim in with_other_seeds(ours, stored):
         verdicts = [other["verdict"] for other in claim["other_seeds"]]
         rows.append([claim["id"], claim["on_seed_0"], *verdicts, claim["verdict"]])
-    return "\n".join(f"{row[0]:<7}" + "".join(f"{cell:<16}" for cell in row[1:]).rstrip() for row in rows)
+    return "\n".join(f"{row[0]:<7}" + "".join(f"{cell:<17}" for cell in row[1:]).rstrip() for row in rows)

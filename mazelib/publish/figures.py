@@ -12,6 +12,7 @@ from ..files import check_replaceable, keep_copy, read_text, replace_together, s
 from . import citing, claims
 from .notebooks import figure_notebook
 from .project import EARLIER, INSTALLED, PUBLISHED, packages, revision
+from .revisions import why_revised
 from .runner import Run, run_all
 
 
@@ -41,7 +42,7 @@ def make_figure(id: str, typed: dict[str, str], out: Path | None, workers: int |
         return Made(out / f"{id}.svg", claims.published([result]), result.report["notes"], earlier)
 
 
-def _read_record(path: Path) -> dict[str, Any]:
+def read_record(path: Path) -> dict[str, Any]:
     try:
         record = json.loads(read_text(path))
     except (json.JSONDecodeError, RecursionError) as error:
@@ -61,7 +62,7 @@ def _read_record(path: Path) -> dict[str, Any]:
 
 def verify_record(path: Path, workers: int | None) -> tuple[bool, list[str]]:
     """Whether the record's data come out again, and what differs. Only our own notebook is run."""
-    record = _read_record(path)
+    record = read_record(path)
     notebook = figure_notebook(record["id"])
     run = Run(notebook, notebook.checked(record["parameters"]))
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -71,6 +72,7 @@ def verify_record(path: Path, workers: int | None) -> tuple[bool, list[str]]:
     matches = now["sha256"] == then["sha256"]
     findings.append(f"{notebook.id}: the data {'match' if matches else 'do not match'} the record.")
     if not matches:
+        findings += filter(None, [why_revised(record, notebook.task(run.parameters))])
         findings.append(f"SHA-256: recorded {brief(then['sha256'])}, now {now['sha256']!r}")
         findings.append(f"Rows: recorded {brief(then.get('rows'))}, now {now['rows']}")
         names = [

@@ -59,10 +59,18 @@ class Notebook:
             for name, value in typed.items()
         }
 
+    def task(self, values: Mapping[str, Any]) -> Any:
+        """The task that these parameters describe, if the notebook takes one."""
+        from ..tasks import CliffTask, MazeTask
+
+        if "episodes" in values:
+            return CliffTask(values["maze"], values["episodes"])
+        return MazeTask(**{name: values[name] for name in CORRIDOR if name in values}) if "goals" in values else None
+
     def checked(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         """The changes, if the notebook can run with them. A map file becomes its text, so that it is recorded."""
         from .. import agents
-        from ..tasks import CliffTask, MazeTask, maps
+        from ..tasks import maps
 
         for name in changes:
             checks.choice(f"parameter of {self.id}", name, self.defaults)
@@ -77,13 +85,10 @@ class Notebook:
                 settings[name].check(name, value)
             elif name in ranges:
                 checks.whole(name, value, *ranges[name])
-        if has_task:
-            corridor = {name: values[name] for name in CORRIDOR if name in values}
-            task = CliffTask(values["maze"], values["episodes"]) if "episodes" in values else MazeTask(**corridor)
-            if (rows := values.get("runs", 1) * sum(stretch.length for stretch in task.stretches)) > MAX_ROWS:
-                raise InputError(
-                    f"{self.id} would need {rows:,} rows, one for each run and {task.clock}; the limit is {MAX_ROWS:,}"
-                )
+        if task := self.task(values):
+            rows = values.get("runs", 1) * sum(stretch.length for stretch in task.stretches)
+            if rows > MAX_ROWS:
+                raise InputError(f"that is {rows:,} {task.clock}s in all runs; a figure's limit is {MAX_ROWS:,}")
         if "maze" not in changes:
             return dict(changes)
         grid = maps.load(changes["maze"])

@@ -1,7 +1,7 @@
 """Cliff walks with a positive reward at the goal."""
 
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -87,7 +87,7 @@ class CliffTask(Task):
             grid.at_most_one("C", "condition")
             if (grid.height, grid.width, grid.start) != (self.grid.height, self.grid.width, self.grid.start):
                 raise InputError(f"{grid.name}: the changed map must keep the first one's size and start")
-            self._endings(grid)
+            _endings(grid, self.goal_waits, self.fall_ends)
 
     @property
     def grid(self) -> Grid:  # type: ignore[override]
@@ -151,32 +151,36 @@ class CliffTask(Task):
         return self.levels()["optimum"]
 
     def _best_reward(self, grid: Grid) -> float:
-        endings = [ending for ending in self._endings(grid) if ending.moves <= self.max_moves]
+        endings = [
+            ending for ending in _endings(grid, self.goal_waits, self.fall_ends) if ending.moves <= self.max_moves
+        ]
         if self.reward == "per-move":  # then a fall that ends the episode, or the cap, can beat a long route
             costs = [ending.moves + (FALL_STEPS - 1) * ending.falls for ending in endings]
             return -min([self.max_moves, *costs])
         return max((100 / (ending.moves + FALL_STEPS * ending.falls) for ending in endings if ending.paid), default=0.0)
 
-    def _endings(self, grid: Grid) -> list[Ending]:
-        """The quickest ways to end an episode, breadth first. After C, one fall can be the quickest way back."""
-        first = (grid.start, "C" not in grid.tiles, 0)
-        queue, moves_to, endings = [first], {first: 0}, []
-        for state in queue:
-            (cell, passed, falls), moves = state, moves_to[state] + 1
-            for landing, tile in (outcome(grid, cell, move) for move in DIRECTIONS):
-                after = (landing, passed or tile == CONDITION, falls + (tile == CLIFF))
-                if tile == GOAL and (passed or not self.goal_waits):
-                    endings.append(Ending(moves, falls, passed))
-                elif tile == CLIFF and self.fall_ends:
-                    endings.append(Ending(moves, 1, False))
-                elif after not in moves_to and after[2] <= (passed and not first[1]):
-                    moves_to[after] = moves
-                    queue.append(after)
-        if any(ending.paid for ending in endings):
-            return endings
-        if not any(passed for _, passed, _ in queue):
-            raise grid.error(grid.tiles.index("C"), "C cannot be reached from S before the goal")
-        raise grid.error(grid.tiles.index("G"), "the goal G cannot be reached from S")
+
+@lru_cache(maxsize=8)
+def _endings(grid: Grid, goal_waits: bool, fall_ends: bool) -> list[Ending]:
+    """The quickest ways to end an episode, breadth first. After C, one fall can be the quickest way back."""
+    first = (grid.start, "C" not in grid.tiles, 0)
+    queue, moves_to, endings = [first], {first: 0}, []
+    for state in queue:
+        (cell, passed, falls), moves = state, moves_to[state] + 1
+        for landing, tile in (outcome(grid, cell, move) for move in DIRECTIONS):
+            after = (landing, passed or tile == CONDITION, falls + (tile == CLIFF))
+            if tile == GOAL and (passed or not goal_waits):
+                endings.append(Ending(moves, falls, passed))
+            elif tile == CLIFF and fall_ends:
+                endings.append(Ending(moves, 1, False))
+            elif after not in moves_to and after[2] <= (passed and not first[1]):
+                moves_to[after] = moves
+                queue.append(after)
+    if any(ending.paid for ending in endings):
+        return endings
+    if not any(passed for _, passed, _ in queue):
+        raise grid.error(grid.tiles.index("C"), "C cannot be reached from S before the goal")
+    raise grid.error(grid.tiles.index("G"), "the goal G cannot be reached from S")
 
 
 def outcome(grid: Grid, cell: int, move: int) -> tuple[int, int]:

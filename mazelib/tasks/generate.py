@@ -1,5 +1,8 @@
 """Random maps and patterns, to test agents on tasks that nobody chose."""
 
+from contextlib import suppress
+from typing import NamedTuple
+
 import numpy as np
 
 from .. import checks
@@ -7,7 +10,17 @@ from ..checks import InputError
 from .cliff import CliffTask
 from .maps import Grid
 
-CLIFF_FAMILIES = ("plain", "conditional", "dead end", "opened", "blocked")
+
+class Size(NamedTuple):
+    height: int
+    width: int
+    shortest: int  # steps on the best route
+    longest: int
+
+
+CHANGING = ("opened", "blocked")
+CLIFF_FAMILIES = ("plain", "conditional", "dead end", *CHANGING)
+CLIFF_SIZES = {"easier": Size(5, 7, 4, 9), "as the paper's": Size(5, 7, 10, 14), "harder": Size(9, 13, 20, 99)}
 
 
 def random_maze(rng: np.random.Generator, loops: bool = False) -> str:
@@ -36,40 +49,59 @@ def random_maze(rng: np.random.Generator, loops: bool = False) -> str:
             return "".join("".join(row) + "\n" for row in tiles)
 
 
-def random_pattern(rng: np.random.Generator, sites: str) -> str:
-    """1 to 60 trials. Half are uniform; half repeat a short motif with a few changes, which is harder to see."""
-    length = rng.integers(1, 61)
-    pattern = rng.choice(list(sites), length)
-    if rng.random() < 0.5:
-        pattern = np.resize(pattern[: rng.integers(1, 7)], length)
-        changes = rng.integers(length, size=rng.integers(1, 4))
-        pattern[changes] = rng.choice(list(sites), len(changes))
-    return "".join(pattern)
+def period_of(pattern: str) -> int:
+    """The length of the shortest pattern that repeats to give this one."""
+    return (pattern * 2).index(pattern, 1)
 
 
-def random_cliff(rng: np.random.Generator, family: str) -> CliffTask:
-    """A solvable 5×7 walk with up to 10 cliffs and up to 10 walls.
+def random_pattern(rng: np.random.Generator, sites: str, shortest: int, longest: int) -> str:
+    """A pattern with a period in this range.
 
-    In a `dead end` map C has one way in. In an `opened` or `blocked` one, a single wall goes or comes after
-    episode 500, and changes the optimum.
+    Half are uniform; half repeat a short motif with a few changes, which is harder to see.
     """
-    checks.choice("family", family, CLIFF_FAMILIES)
-    changing = family in ("opened", "blocked")
+    length, has_motif = rng.integers(shortest, longest + 1), rng.random() < 0.5
     while True:
-        conditional = family in ("conditional", "dead end") or (changing and rng.random() < 0.5)
-        pieces = "SG" + "C" * conditional + "X" * rng.integers(11) + "#" * rng.integers(11)
-        grid = Grid("".join(rng.permutation(list(pieces.ljust(35, ".")))), 7)
+        pattern = rng.choice(list(sites), length)
+        if has_motif:
+            pattern = np.resize(pattern[: rng.integers(1, 7)], length)
+            changes = rng.integers(length, size=rng.integers(1, 4))
+            pattern[changes] = rng.choice(list(sites), len(changes))
+        if period_of("".join(pattern)) == length:
+            return "".join(pattern)
+
+
+def _solvable_cliff(rng: np.random.Generator, family: str, size: Size) -> CliffTask:
+    conditional = family in ("conditional", "dead end") or (family in CHANGING and rng.random() < 0.5)
+    cells = size.height * size.width
+    while True:
+        cliffs, walls = rng.integers(cells * 2 // 7 + 1, size=2)
+        pieces = "SG" + "C" * conditional + "X" * cliffs + "#" * walls
+        grid = Grid("".join(rng.permutation(list(pieces.ljust(cells, ".")))), size.width)
         if family == "dead end":
             around = [grid.neighbour(grid.tiles.index("C"), move) for move in range(4)]
             if sum(cell is not None and grid.tiles[cell] != "X" for cell in around) != 1:
                 continue
-        try:
+        with suppress(InputError):  # unsolvable
             task = CliffTask(grid)
-            if not changing:
+            if size.shortest <= round(100 / task.optimum) <= size.longest:
                 return task
-            cell = rng.choice(grid.find("."))
-            walled = Grid(grid.tiles[:cell] + "#" + grid.tiles[cell + 1 :], 7)
-            if CliffTask(walled).optimum < task.optimum:
-                return CliffTask(walled, changed=grid) if family == "opened" else CliffTask(grid, changed=walled)
-        except InputError:  # unsolvable
-            continue
+
+
+def random_cliff(rng: np.random.Generator, family: str, difficulty: str = "easier") -> CliffTask:
+    """A solvable walk in which up to two cells in seven are cliffs, and as many are walls.
+
+    In a `dead end` map C has one way in. In an `opened` or `blocked` one, a single wall goes or comes after
+    episode 500, and changes the optimum; the difficulty is that of the map without it.
+    """
+    checks.choice("family", family, CLIFF_FAMILIES)
+    size = CLIFF_SIZES[checks.choice("difficulty", difficulty, CLIFF_SIZES)]
+    while True:
+        task = _solvable_cliff(rng, family, size)
+        if family not in CHANGING:
+            return task
+        for cell in rng.permutation(task.grid.find(".")):
+            walled = Grid(task.grid.tiles[:cell] + "#" + task.grid.tiles[cell + 1 :], size.width)
+            with suppress(InputError):
+                if CliffTask(walled).optimum < task.optimum:
+                    before, after = (walled, task.grid) if family == "opened" else (task.grid, walled)
+                    return CliffTask(before, changed=after)

@@ -15,7 +15,7 @@ SWEEPS = 100  # of value iteration between two exact solutions; they are cheap, 
 MAX_SEARCHES, MAX_SEARCH_STATES = 2_000, 1_000_000  # to solve for slip and noise together
 
 
-def search_costs(distances: Mapping[str, int], chances: Mapping[str, float]) -> dict[str, int]:
+def search_costs(distances: Mapping[Any, int], chances: Mapping[Any, float]) -> dict[Any, int]:
     """The steps until each site, when they are tried by falling chance per step spent: the best order."""
     costs, spent = {}, 0
     for site in sorted(chances, key=lambda site: -chances[site] / (distances[site] + 1)):
@@ -45,14 +45,21 @@ class Walks:
                 row[slot] = number[outcomes[cell][move]]
             after.append(row)
         self.cells = [cell for cell, _ in states]
+        self._returning = {index for index, (_, legal) in enumerate(states) if RETURN in moves_in(legal)}
         self.after = np.array(after).T.copy()  # by option and state
         self.legal = self.after != NO_STATE
         self.state_of = {site: self.cells.index(cell) for site, cell in sites.items() if cell in self.cells}
         self._known: dict[Any, float] = {}
 
+    def is_dead_end(self, state: int) -> bool:
+        return state in self._returning
+
     def shortest_route(self, site: str) -> list[int]:
         """The cells from the start to a site."""
-        route = [self.state_of[site]]
+        return self.route_to(self.state_of[site])
+
+    def route_to(self, last: int) -> list[int]:
+        route = [last]
         while route[-1] != START:
             route.append(self.parents[route[-1]])
         return [self.cells[state] for state in reversed(route)]

@@ -1,0 +1,36 @@
+"""Figures whose data were changed on purpose, so that a record from an earlier release no longer matches."""
+
+from typing import Any
+
+EXAMPLE_RUN = "its example run is now one that merges units from pre-training"
+CRITERIA = "some claims have fairer criteria, and two are new"
+HARDER = "its random tasks are harder, and are reported by difficulty"
+# By the release that made the record, and then by figure.
+REVISED = {
+    "1.0.0": {
+        "episodic-09": EXAMPLE_RUN,
+        "episodic-10": EXAMPLE_RUN,
+        "episodic-readings": CRITERIA,
+        "habit-readings": CRITERIA,
+        "beyond-baselines": "it now counts mispredicted trials, not visits to empty sites",
+        "beyond-shortcut": HARDER,
+        "beyond-transfer": "it now shows the paper's agent too, and its random tasks are harder",
+        "beyond-subgoal": "Habit-subgoal no longer takes a cliff for a wall, and Sarsa is shown beside it",
+        "beyond-subgoal-maps": f"Habit-subgoal was mended, and {HARDER}",
+    }
+}
+PHASES = "levels such as the optimum are now drawn for each phase"
+
+
+def why_revised(record: dict[str, Any], task: Any) -> str | None:
+    """Why this record's data may differ now. `task` is the one that its parameters describe, if any."""
+    version = str(record.get("version"))
+    reason = REVISED.get(version, {}).get(record["id"])
+    if (
+        not reason
+        and version == "1.0.0"
+        and task
+        and any(task.levels(i) != task.levels() for i in range(len(task.stretches)))
+    ):
+        reason = PHASES
+    return reason and f"This figure was revised on purpose: {reason}. Release {version} reproduces the record."
