@@ -63,8 +63,10 @@ CLIFF_AGENTS = {
     ],
     "HabitSubgoal": [{}, {"subgoals": False}, {"epsilon": 0.1, "curiosity": 0.2}],
 }
-# Release 1.0 was wrong here: it ignored a failure at the cap, and credited a move that had slipped.
+# Release 1.0 was wrong here: it ignored a failure at the cap, credited a move that had slipped, and took a fall
+# from the start for a bump.
 MENDED = {("Episodic", "cut off"), ("ProfitSharing", "slip"), ("ProfitSharing", "slip and noise")}
+MENDED |= {("HabitSubgoal", place) for place in ("cliff", "per-move", "fall ends", "goal waits")}
 CASES = {
     f"{name} {settings} in {task.kind} {place}": (task, name, settings)
     for tasks, agents in ((CORRIDORS, CORRIDOR_AGENTS), (CLIFFS, CLIFF_AGENTS))

@@ -93,11 +93,6 @@ def test_every_figure_has_a_page_and_a_seed():
         assert not notebook.is_figure or ((ROOT / "book" / f"{id}.md").exists() and "seed" in notebook.defaults)
 
 
-def test_the_science_never_imports_what_builds_the_book():
-    sources = [path for path in (ROOT / "mazelib").rglob("*.py") if "publish" not in path.parts]
-    assert [path.name for path in sources if ".publish" in path.read_text("utf-8")] == ["cli.py"]
-
-
 def test_a_small_book_rebuilds_only_what_changed_and_survives_failures(mazelib, tmp_path):
     for name in ("mazelib", "book/_static"):
         shutil.copytree(ROOT / name, tmp_path / name)

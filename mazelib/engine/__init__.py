@@ -2,6 +2,7 @@
 
 - `loop` is the one loop in which every agent meets every task. It is plain Python.
 - `jobs` checks a request, and runs it in batches on threads.
-- `program` compiles the loop together with the agent's and the task's own classes, with the help of `instances`
-  (objects), `functions` (code), `primitives` (what has no source to compile) and `errors`.
+- `program` compiles the loop together with the agent's and the task's own classes. `snapshot` takes their objects
+  apart, `marshals` and `instances` rebuild them in compiled code, `functions` prepares their methods, `primitives`
+  supplies what has no source to compile, and `errors` explains a failure.
 """

@@ -22,6 +22,7 @@ from ..checks import MAX_RUNS, MAX_SEED, MAX_WORK, InputError, brief
 from ..tasks import KINDS, Task
 from .loop import Life, make_loop
 from .program import Program
+from .snapshot import Snapshot
 
 BATCH_ROWS = 100_000
 RESERVED = {"run", "seed", "trials", *(key for kind in KINDS for key in kind.keys)}
@@ -99,9 +100,8 @@ class Job:
         return life
 
     def _program(self, life: Life) -> Program:
-        program = Program(life, lasting=life.log)
-        program.compile(self.loop, type(self.agent), _flat(self.new_columns(1), 0, 1))
-        return program
+        columns = _flat(self.new_columns(1), 0, 1)
+        return Program(Snapshot(life, lasting=life.log), self.loop, columns, blame=type(self.agent))
 
     def _check_moves(self, life: Life) -> None:
         if life.refused:
@@ -122,7 +122,7 @@ class Job:
             return life
         copies: dict[int, Any] = {}
         after = copy.deepcopy(life, copies)
-        program.unpack(state, copies)
+        program.snapshot.unpack(state, copies)
         return after
 
     def _batch(self, runs: range, columns: Columns, shared: tuple[Life, Program] | None) -> Batch:

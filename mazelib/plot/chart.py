@@ -1,6 +1,7 @@
 """A figure that keeps the numbers drawn on it, so that its CSV file is exactly what was plotted."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -40,6 +41,17 @@ STYLE: Any = {
     "svg.hashsalt": "mazelib",
 }
 UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Our style, for a while. `rc_context` would also undo what Jupyter sets up for a kernel's first plot."""
+    usual: Any = {name: plt.rcParams[name] for name in STYLE}
+    plt.rcParams.update(STYLE)
+    try:
+        yield
+    finally:
+        plt.rcParams.update(usual)
 
 
 def _thinned(curve: pd.DataFrame, x: str) -> pd.DataFrame:
@@ -192,6 +204,6 @@ class Chart:
 
     def save(self, path: Path) -> None:
         """The same chart always gives the same bytes."""
-        with plt.rc_context(STYLE):
+        with styled():
             self.figure.savefig(path, metadata=UNDATED.get(path.suffix.lower()))
         self.figure.set_layout_engine("none")  # it is laid out now, and doing so again is slow

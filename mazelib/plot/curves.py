@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -11,7 +10,7 @@ from .. import stats
 from ..checks import InputError
 from ..tables import kind_of
 from ..tasks import Task
-from .chart import STYLE, Chart, Panel
+from .chart import Chart, Panel, styled
 from .mazes import title_of
 
 Y_LABELS = {"steps": "Steps per {}", "misses": "Misses per {}", "predicted": "Predicted (%)", "reward": "Reward per {}"}
@@ -49,7 +48,7 @@ def curve_chart(curves: Mapping[str, pd.DataFrame], measure: str, task: Task | N
     main_after = max(
         sum(stretch.length for stretch in task.stretches[:-1]) if task else 0, *map(_before_main, curves.values())
     )
-    with plt.rc_context(STYLE):
+    with styled():
         (panel,) = chart = Chart(title_of(task) if task else "")
         for name, curve in curves.items():
             panel.curve(str(name), timeline(curve, main_after), kind.clock)

@@ -15,7 +15,7 @@ from matplotlib.patheffects import withStroke
 from ..basics.moves import RETURN
 from ..tasks import Task
 from ..tasks.maps import Grid
-from .chart import BLUE, RED, STYLE, Panel
+from .chart import BLUE, RED, Panel, styled
 
 FLOOR, WALL, CLIFF = "#f0f0f0", "none", "#444444"
 HEAT = LinearSegmentedColormap.from_list("heat", ["white", RED])
@@ -57,7 +57,7 @@ def title_of(task: Task) -> str:
 def draw_task(task: Task, ax: Axes | None = None) -> Axes:
     """Draw a task's map under its title. Returns Matplotlib axes."""
     grid = task.grid
-    with plt.rc_context(STYLE):
+    with styled():
         scale = min(0.5, 8 / max(grid.width, grid.height))
         ax = ax or plt.subplots(figsize=(max(3, scale * grid.width), scale * grid.height + 0.5))[1]
         draw_grid(ax, grid, bool(task.cliffs))

@@ -11,7 +11,8 @@ from ..basics.moves import RETURN, moves_in
 from ..checks import InputError
 
 START, NO_STATE = 0, -1
-SWEEPS = 100  # of value iteration between two exact solutions; they are cheap, and spare most of the solutions
+MAX_SOLUTIONS = 100
+SWEEPS = 400  # of value iteration between two exact solutions; they are cheap, and spare most of the solutions
 MAX_SEARCHES, MAX_SEARCH_STATES = 2_000, 1_000_000  # to solve for slip and noise together
 
 
@@ -130,9 +131,7 @@ class Walks:
         sides = np.column_stack([np.ones(size), np.zeros(size)])
         sides[ends] = [(cost, 1.0) for cost in stops.values()]
         system = sparse.eye_array(size, format="csc") - moves
-        cost, success = (
-            splu(system, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}).solve(sides).T
-        )
+        cost, success = splu(system, diag_pivot_thresh=0, options={"SymmetricMode": True}).solve(sides).T
         if success[START] < 1e-290:
             raise InputError("the expected number of steps in this maze is too large to compute")
         steps = float(cost[START] / success[START])
@@ -166,7 +165,7 @@ class Walks:
             backwards.resize(len(states), len(states))
             chances = best_chances(np.minimum(dijkstra(backwards, indices=ends, unweighted=True, min_only=True), 1e9))
         steps, values = self._solve(chances, stops)
-        while True:
+        for _ in range(MAX_SOLUTIONS):
             for _ in range(SWEEPS):
                 before, values = values, sweep(values)
                 if np.array_equal(before, values):
@@ -175,3 +174,4 @@ class Walks:
             if better >= steps * (1 - 1e-13) and np.allclose(sweep(values), values, rtol=1e-9, atol=1e-9):
                 return min(better, steps)
             steps = better
+        raise InputError("the optimum of this maze did not settle, so no exact value can be given")

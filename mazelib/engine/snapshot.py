@@ -1,0 +1,150 @@
+"""Objects taken apart for compiled code: their types, and their attributes as one tuple, the *state*.
+
+Compiled code is given a state and returns another. It keeps nothing between calls, so the objects stay ordinary Python.
+"""
+
+from functools import cache
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+
+from ..basics.columns import Column
+from ..basics.moves import Moves, code_of, moves_in
+from ..basics.stream import Stream
+from . import instances
+from .functions import fingerprint, is_foreign, methods_of, short_hash
+from .primitives import MOVES
+
+NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
+NARROW = 5  # the longest axis whose length is compiled in
+State = tuple[Any, ...]
+_TYPES: dict[str, instances.Instance] = {}
+_DEFINING = Lock()
+
+
+class Source(NamedTuple):
+    methods: dict[str, Any]
+    fingerprint: str
+    attributes: list[str]
+
+
+def _class_attributes(cls: type) -> list[str]:
+    """The constants and columns of a class."""
+    kinds = (int, float, str, tuple, list, dict, np.ndarray, Column)
+    members = {name: value for owner in reversed(cls.__mro__[:-1]) for name, value in vars(owner).items()}
+    return [name for name, value in members.items() if isinstance(value, kinds) and not name.startswith("__")]
+
+
+@cache
+def _array_type(dtype: np.dtype, dimensions: int, writeable: bool) -> Any:
+    return types.Array(numba.from_dtype(dtype), dimensions, "C", readonly=not writeable)
+
+
+def _is_constant(value: Any) -> bool:
+    return isinstance(value, str) or type(value) is tuple and all(type(part) in NUMBERS for part in value)
+
+
+def _short_axes(array: np.ndarray) -> dict[int, int]:
+    """A first axis is left alone, as it follows the size of the task, and each size would be compiled anew."""
+    return {axis: size for axis, size in enumerate(array.shape) if axis and size <= NARROW}
+
+
+class Snapshot:
+    """The objects that can be reached from `root`, which are left as they are."""
+
+    def __init__(self, root: Any, lasting: Any) -> None:
+        """Before each run, all return to their present state, but for `lasting` and its parts."""
+        self.objects: list[tuple[Any, instances.Instance, dict[str, int]]] = []  # each with its children's places
+        self.leaves: list[tuple[Any, str]] = []  # an object and an attribute, for each item of the state
+        self._values: list[Any] = []
+        self._classes: dict[type, Source] = {}
+        self._add(lasting, ())
+        self.lasting = len(self.objects)
+        self._add(root, ())
+        self.initial: State = tuple(self._values)
+        self._arrays = [
+            i for i, value in enumerate(self.initial) if isinstance(value, np.ndarray) and value.flags.writeable
+        ]
+        self.key = short_hash([self.lasting, [(kind.name, places) for _, kind, places in self.objects]])
+
+    def _add(self, thing: Any, within: tuple[int, ...]) -> int:
+        """Take an object apart, children first. Returns its place among the objects."""
+        for place, (other, _, _) in enumerate(self.objects):
+            if other is thing:
+                return place
+        fields: dict[str, Any] = {}
+        unusable, children, leaves = {}, {}, {}
+        shared = {name: getattr(thing, name) for name in self._class(type(thing)).attributes}
+        for name, value in (shared | vars(thing)).items():
+            value = value.item() if isinstance(value, np.number | np.bool_) else value
+            if type(value) in NUMBERS:
+                is_word = isinstance(thing, Stream)
+                fields[name] = types.uint64 if is_word else NUMBERS[type(value)]
+                leaves[name] = np.uint64(value) if is_word else value
+            elif isinstance(value, Moves):
+                fields[name], leaves[name] = MOVES, code_of(value)
+            elif isinstance(value, np.ndarray) and value.dtype.kind in "biufcV":
+                if self._is_shared(value, leaves):
+                    unusable[name] = "an array that shares its memory with another attribute"
+                else:
+                    leaves[name] = np.require(value, requirements="C")
+                    fields[name] = _array_type(value.dtype, value.ndim, value.flags.writeable)
+            elif _is_constant(value):
+                fields[name], leaves[name] = numba.typeof(value), value
+            elif hasattr(value, "__dict__") and not is_foreign(type(value)) and id(value) not in (*within, id(thing)):
+                children[name] = self._add(value, (*within, id(thing)))
+                fields[name] = self.objects[children[name]][1]
+            else:
+                unusable[name] = "None" if value is None else f"a {type(value).__name__}"
+        self.leaves += [(thing, name) for name in leaves]
+        self._values += leaves.values()
+        self.objects.append((thing, self._type(thing, fields, unusable), children))
+        return len(self.objects) - 1
+
+    def _is_shared(self, array: np.ndarray, siblings: dict[str, Any]) -> bool:
+        """Each batch copies the arrays one by one, which would part two views of the same memory."""
+        others = (other for other in (*self._values, *siblings.values()) if isinstance(other, np.ndarray))
+        return array.flags.writeable and any(
+            other is array or (other.base is not None or array.base is not None) and np.may_share_memory(array, other)
+            for other in others
+        )
+
+    def _class(self, cls: type) -> Source:
+        """It is read afresh for each program, as a class or its helpers may have been edited."""
+        if cls not in self._classes:
+            methods = methods_of(cls)
+            code = {name: fingerprint(getattr(method, "fget", method)) for name, method in methods.items()}
+            self._classes[cls] = Source(methods, short_hash(code), _class_attributes(cls))
+        return self._classes[cls]
+
+    def _type(self, thing: Any, fields: dict[str, Any], unusable: dict[str, str]) -> instances.Instance:
+        cls = type(thing)
+        methods, source, _ = self._class(cls)
+        events = getattr(cls, "event_kinds", None)
+        arrays = {name: getattr(thing, name) for name, kind in fields.items() if isinstance(kind, types.Array)}
+        narrow = {name: _short_axes(array) for name, array in arrays.items()}
+        facts = {"fields": fields, "narrow": narrow, "unusable": unusable, "events": events}
+        key = short_hash([cls.__qualname__, source, facts])
+        with _DEFINING:
+            if key not in _TYPES:
+                visible = {name: method for name, method in methods.items() if name not in {*fields, *unusable}}
+                _TYPES[key] = instances.define(cls, key, visible, **facts)
+        return _TYPES[key]
+
+    def working_copy(self) -> State:
+        """The state, with its own copy of each array that can change."""
+        working = list(self.initial)
+        for index in self._arrays:
+            working[index] = working[index].copy()
+        return tuple(working)
+
+    def unpack(self, state: State, copies: dict[int, Any]) -> None:
+        """Write a state into copies of the objects, which are given by the `id` of their originals."""
+        for (thing, name), before, value in zip(self.leaves, self.initial, state, strict=True):
+            if id(thing) in copies and (isinstance(value, np.ndarray) or name in vars(thing) or value != before):
+                original = getattr(thing, name)
+                value = moves_in(value) if isinstance(original, Moves) else value
+                vars(copies[id(thing)])[name] = value.view(type(original)) if isinstance(value, np.ndarray) else value

@@ -1,0 +1,54 @@
+"""Imports point one way, and the public names can be seen by an editor."""
+
+import ast
+import subprocess
+import sys
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
+
+from mazelib.publish.project import ROOT
+
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "mazelib").rglob("*.py")
+}
+
+
+def imports(name):
+    """Every module that this one imports, even inside a function."""
+    path, found = MODULES[name], set()
+    package = name if path.stem == "__init__" else name.rpartition(".")[0]
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            found |= {inner if (inner := f"{source}.{alias.name}") in MODULES else source for alias in node.names}
+    return found
+
+
+def users_of(prefix):
+    return {name.split(".")[1] for name in MODULES if any(used.startswith(prefix) for used in imports(name))}
+
+
+def test_there_is_no_import_circle():
+    order = list(TopologicalSorter({name: imports(name) for name in MODULES}).static_order())
+    assert order.index("mazelib.agents.episodic") < order.index("mazelib.engine.jobs") < order.index("mazelib.cli")
+
+
+def test_each_room_knows_only_what_it_may():
+    assert users_of("numba") == {"engine"}
+    assert users_of("mazelib.publish") == {"cli", "publish"}
+    assert not {"agents", "tasks", "basics"} & (users_of("mazelib.engine") | users_of("mazelib.plot"))
+    assert "agents" not in users_of("mazelib.tasks") and "tasks" not in users_of("mazelib.agents")
+
+
+def test_a_type_checker_sees_the_public_names():
+    program = "import mazelib as ml; reveal_type(ml.train(ml.CliffTask(), ml.Sarsa(alpha=0.1))); ml.simulat"
+    said = subprocess.run(
+        [sys.executable, "-m", "mypy", "--config-file=", "--follow-imports=silent", "-c", program],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    ).stdout
+    assert "mazelib.agents.sarsa.Sarsa" in said and 'no attribute "simulat"' in said
