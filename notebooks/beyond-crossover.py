@@ -36,7 +36,7 @@ results = {task: late(task, agents) for task in (t_maze, cross, cliff, condition
 chart = plot.Chart(rows=2, columns=2, height=5.6, sharey=True)
 for panel, (task, means) in zip(chart, results.items(), strict=True):
     panel.whiskers(task.title, means)
-    panel.mark("optimum", "mean", task.optimum, height=0.1)
+    panel.mark("optimum", "mean", task.optimum, height=0.58)
     if task.measure == "steps":
         panel.label(task.title.partition(",")[0], "Steps per trial (fewer is better)", xscale="log", xlim=(3, 140))
     else:

@@ -78,8 +78,9 @@ if task == ex.T_PRETRAINED:  # the verdict is about the paper's task only
     report.check(study, claims.reuse_matters)
     neat = ex.facts(study, task).query("one_period")
     kinds = {
-        "All replay units from pre-training": neat["reused"] == neat["parts"],
-        "Some do": neat["reused"].between(1, neat["parts"] - 1),
-        "None does": neat["reused"] == 0,
+        "All began as replays of pre-trained units": neat["reused"] == neat["parts"],
+        "Some did": neat["reused"].between(1, neat["parts"] - 1),
+        "None did": neat["reused"] == 0,
     }
+    report.quote(as_planned=int((neat["planned"] == neat["parts"]).sum()))
     report.quote(kinds={name: [int(kind.sum()), f"{stats.mean(kind):.0%}"] for name, kind in kinds.items()})

@@ -60,7 +60,7 @@ print(f"ceiling {exploration_ceiling(task, 0.1):.2f}, Q-Timer {stats.mean(late)}
 # The paper waits 500 episodes before it writes any habit. Predict what happens if it does not wait.
 
 # %% [markdown] tags=["solution"]
-# A habit overrides Q and is never unlearned, so it freezes whatever route the agent has when it forms.
+# A habit overrides Q, so the route changes little once habits form. Not waiting should cost some reward.
 
 # %% tags=["solution"]
 ml.sweep(task, ml.HabitFormer(), {"habits_after": [0, 50, 200, 500]}, runs=200, first=951).round(2)

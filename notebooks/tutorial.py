@@ -76,7 +76,7 @@ ml.compare(linear, paper, "steps", first=101).round(2)
 
 # %% [markdown]
 # The `difference` is the variant's mean less its parent's, here in periods 101 onwards, and `low` to `high` is its
-# 95% interval. Try `"predicted"` in place of `"steps"` to see the other side of the bargain.
+# 95% interval. Try `"predicted"` in place of `"steps"` to see whether it still learns the rule.
 #
 # **An agent that forgets.** A number in the class's body is a new setting. `super()` runs the paper's rule.
 

@@ -31,7 +31,7 @@ NEVER_SHARES = {"gamma": 0.0}
         (episodic.slower_learning, 500, {"epsilon": 3.0}),
         (episodic.typical_solutions, 1000, NEVER_REPLAYS),
         (episodic.reuse_matters, 1000, NEVER_REPLAYS),
-        (episodic.merging_matters, 200, {"merge_cap": 0}),
+        (episodic.merging_matters, 200, NEVER_REPLAYS),
         (episodic.errors_stop, 200, {"inhibition": False}),
         (episodic.cross_steps, 200, NEVER_REPLAYS),
         (episodic.choices_narrow, 50, {"merge_cap": 0}),

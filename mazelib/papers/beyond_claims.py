@@ -116,7 +116,7 @@ def earlier_tasks_help(study: Study) -> list[Test]:
 
 @claim("X09", "beyond §7.1", REPRODUCED)
 def subgoal_is_optimal(study: Study) -> list[Test]:
-    """Habit-subgoal earns at least 95% of the optimum on both of the paper's tasks, under every reading of them."""
+    """Habit-subgoal earns at least 95% of the optimum on both of the paper's tasks, under each reading that we try."""
     agent, tasks = study.agent(HabitSubgoal), readings.cliff_tasks()
     worst = min(ex.share_of_optimum(task, agent, study.seed) for task in tasks.values())
     what = f"share of the optimum in episodes 951–1000, on the worst of {len(tasks)} maps and rules"
@@ -138,7 +138,7 @@ def _worst_maps(study: Study, families: tuple[str, ...], episodes: str) -> list[
     found = pd.concat(ex.cliff_results(study, family, agent, study.runs) for family in families)
     return [
         at_least(
-            f"share of the optimum in episodes {episodes}, on the worst of {len(shares)} maps that are {difficulty}",
+            f"share of the optimum in episodes {episodes}, on the worst of {len(shares)} maps at the level “{difficulty}”",
             Estimate.exact(shares.min()),
             ex.CLIFF_TARGETS[families[0]],
             ".1%",

@@ -54,12 +54,17 @@ def walks(recording: Recording) -> pd.DataFrame:
 
 
 def merges(recording: Recording, walked: pd.DataFrame) -> pd.DataFrame:
-    """Each merged unit's `parts`; how many of them `reused` a unit from pre-training; and its `first_trial`."""
-    pretrained = walked[walked["trial"] >= recording.task.main_begins].groupby("run")["stored"].first()
+    """Each merged unit's `parts`, and its `first_trial`.
+
+    `reused` counts the parts that began as a replay of a pre-trained unit, and `planned` those that also ended so.
+    """
+    units = recording.units
+    newest_pretrained = units[units["step"] <= units["run"].map(change_step(recording))].groupby("run")["unit"].max()
     parts = walked[walked["is_part"]]
-    parts = parts.assign(reused=parts["unit"].between(1, parts["run"].map(pretrained)))
+    reused = parts["unit"].between(1, parts["run"].map(newest_pretrained))
+    parts = parts.assign(reused=reused, planned=reused & (parts["ending"] == "as planned"))
     streaks = parts.groupby("streak").agg(
-        parts=("reused", "size"), reused=("reused", "sum"), first_trial=("trial", "min")
+        parts=("reused", "size"), reused=("reused", "sum"), planned=("planned", "sum"), first_trial=("trial", "min")
     )
     made = recording.units.query("source == 'merge'")[["run", "unit", "step"]]
     return made.merge(walked[["run", "end", "streak"]], left_on=["run", "step"], right_on=["run", "end"]).join(
@@ -82,13 +87,14 @@ def facts_of(recording: Recording) -> pd.DataFrame:
     found["change_step"] = change_step(recording)
 
     merged = merges(recording, walked)
-    found = found.join(merged.set_index(["run", "unit"])[["parts", "reused"]], ["run", "unit"])
+    found = found.join(merged.set_index(["run", "unit"])[["parts", "reused", "planned"]], ["run", "unit"])
     first_merge = merged[merged["first_trial"] >= task.main_begins].groupby("run")["reused"].first()
     found["first_merge_reuses"] = first_merge.reindex(found.index) > 0
 
     last_error = (
         recording.results["trial"].mask(recording.results["predicted"], 0).groupby(recording.results["run"]).max()
     )
+    found["converged"] = last_error <= task.length - stats.SETTLED * len(task.pattern)
     learning = walked[walked["trial"].between(task.main_begins, walked["run"].map(last_error)) & (walked["unit"] > 0)]
     found["recent"] = (learning["unit"] > learning["stored"] / 2).groupby(learning["run"]).mean()
     found["three_trials"] = (learning["b"] == 3).groupby(learning["run"]).mean()
@@ -109,7 +115,7 @@ def like_the_papers(study: Study, task: MazeTask) -> int:
     """The first run that ends as §3.3's example does, or run 0 if none does.
 
     Without pre-training, that is on one unit longer than a period. With it, that is on one merged unit of one
-    period; if there is such a run, one whose every trial was merged from a replay of a pre-trained unit.
+    period; if there is such a run, one whose every trial began as a replay of a pre-trained unit.
     """
     found = facts(study, task)
     if len(task.phases) == 1:

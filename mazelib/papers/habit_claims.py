@@ -86,10 +86,10 @@ def habits_do_not_improve(study: Study) -> list[Test]:
 
 @claim("H05", "§7.2, Fig. 6", REPRODUCED)
 def triggers_are_subgoals(study: Study) -> list[Test]:
-    """Triggers mark subgoals. The one subgoal that we can be sure of is C."""
+    """The cells where habits start can be seen as subgoals."""
     cell = study.cliffs[1].grid.tiles.index("C")
     plain, conditional = (ex.habit_use(study, task).triggered[:, cell] for task in study.cliffs)
     return [
-        above("habit use at C", mean(conditional), TYPICALLY, ".1%"),
+        above("habit use at C, the one cell that we know to be a subgoal", mean(conditional), TYPICALLY, ".1%"),
         above("less that at the same cell in the plain task", mean(conditional - plain), 0, ".1%"),
     ]

@@ -53,7 +53,7 @@ def draw_policy(task: Task, agent: Any, ax: Axes | None = None) -> Axes:
     down, right = np.array(OFFSETS)[moves].T
     lettered = np.array([task.grid.tiles[cell] != "." for cell in cells])
     begin = np.where(lettered, 0.2, np.where(shares[cells, moves] == 1, -0.3, 0.0))
-    length = 0.6 * np.maximum(shares[cells, moves], 0.2)
+    length = np.where(lettered, 0.35, 0.6) * np.maximum(shares[cells, moves], 0.2)
     look: Any = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "xy", "width": 0.06, "color": BLUE}
     ax.quiver(column + begin * right, row + begin * down, length * right, length * down, headwidth=4, **look)
     ax.set_title(f"{label_of(agent)}: {'best moves' if scored else 'moves made'}", loc="center", parse_math=False)

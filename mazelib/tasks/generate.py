@@ -20,7 +20,7 @@ class Size(NamedTuple):
 
 CHANGING = ("opened", "blocked")
 CLIFF_FAMILIES = ("plain", "conditional", "dead end", *CHANGING)
-CLIFF_SIZES = {"easier": Size(5, 7, 4, 9), "as the paper's": Size(5, 7, 10, 14), "harder": Size(9, 13, 20, 99)}
+CLIFF_SIZES = {"easier": Size(5, 7, 4, 9), "like our cliffs": Size(5, 7, 10, 14), "harder": Size(9, 13, 20, 99)}
 
 
 def random_maze(rng: np.random.Generator, loops: bool = False) -> str:
