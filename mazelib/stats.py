@@ -122,9 +122,9 @@ def _over_runs(runs: pd.DataFrame, keys: list[str], shares: bool) -> pd.DataFram
 
 
 def leave_open(summary: pd.DataFrame, flattered: Any) -> pd.DataFrame:
-    """Where a cut-off hides part of a cost, the mean is unknown, and only the interval's better end stands."""
+    """Where a cut-off hides part of a cost, the mean is unknown, and what was seen is only a bound."""
     cost = flattered & (summary["mean"] >= 0)  # steps and errors; the other kind is a negative reward
-    low, high = (summary[end].fillna(summary["mean"]).where(flattered, summary[end]) for end in ("low", "high"))
+    low, high = (summary["mean"].where(flattered, summary[end]) for end in ("low", "high"))
     return summary.assign(
         mean=summary["mean"].mask(flattered), low=low.mask(flattered & ~cost, -np.inf), high=high.mask(cost, np.inf)
     )
@@ -133,8 +133,12 @@ def leave_open(summary: pd.DataFrame, flattered: Any) -> pd.DataFrame:
 def summarize(results: pd.DataFrame, measure: str | None = None, by: str | Sequence[str] | None = None) -> pd.DataFrame:
     """A curve: ``mean``, its 95% interval ``low`` to ``high``, ``runs``, and how many rows were ``truncated``.
 
-    A trial that was cut off hides the rest of its steps, errors and costs. Their ``mean`` is then missing, and the
-    interval is open on the bad side. To pool tables of several seeds, give each a column ``seed``.
+    A trial that was cut off hides the rest of its steps, errors and costs. Their ``mean`` is then missing;
+    one end of the interval is the mean of what was seen, and the bad side is open. To pool tables of several seeds,
+    give each a column ``seed``.
+
+    It averages the table's own rows. So ``predicted`` is the share of trials, or, in a table made with
+    ``per="period"``, the share of whole periods, as in the book's figures.
 
     :param measure: a column; by default ``steps`` in a corridor maze and ``reward`` on a cliff.
     :param by: the columns to group by; by default ``phase`` and ``period``, or ``episode``.
@@ -171,6 +175,8 @@ def compare(
     """
     if kind_of(results) is not kind_of(baseline):
         raise InputError("results from two kinds of task cannot be compared")
+    if (kind_of(results).unit in results) != (kind_of(results).unit in baseline):
+        raise InputError("one table has a row for each trial and the other for each period; simulate both alike")
     windows = [between(table, first, last) for table in (results, baseline)]
     if len({frozenset(rows[kind_of(rows).clock].unique()) for rows in windows}) > 1:
         raise InputError("the two tables differ in length; choose what they share with first= and last=")

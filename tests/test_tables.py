@@ -65,7 +65,11 @@ def test_compare_is_the_paired_t_interval():
     assert [found.low, found.high] == pytest.approx(ttest_rel(*per_run).confidence_interval())
     assert [found.results, found.baseline] == pytest.approx([means.mean() for means in per_run])
     assert len(ml.compare(ours, theirs, by="period")) == 20
-    for other, message in ((theirs.query("run > 0"), "same runs"), (theirs.query("period < 9"), "differ in length")):
+    for other, message in (
+        (theirs.query("run > 0"), "same runs"),
+        (theirs.query("period < 9"), "differ in length"),
+        (ml.simulate(task, ml.Episodic(), 40, per="period"), "both alike"),
+    ):
         with pytest.raises(ml.InputError, match=message):
             ml.compare(ours, other)
 

@@ -97,6 +97,30 @@ def test_a_changed_constant_or_method_takes_effect(monkeypatch):
     assert not ml.train(CLIFF, Shaped()).q.any()
 
 
+def test_a_softmax_variant_chooses_in_proportion():
+    class Softmax(ml.QLearning):
+        @staticmethod
+        def weight(move):
+            return 1.0 + move
+
+        def choose(self, cell, legal):
+            return self.rng.choice(legal, p=np.array([self.weight(move) for move in legal]))
+
+    both_ways(CLIFF, Softmax)
+    moves = ml.record(CLIFF, Softmax(), range(30)).steps.move
+    assert list(moves.value_counts(normalize=True).sort_index()) == pytest.approx([0.1, 0.2, 0.3, 0.4], abs=0.01)
+
+
+def test_epsilon_can_be_changed_after_training():
+    agent = ml.train(CLIFF, ml.QLearning()).with_settings(epsilon=0.0)
+    assert {agent.act(3, (0, 1, 2, 3)) for _ in range(200)} == {agent.q[3].argmax()}
+
+
+def test_a_misspelt_override_is_pointed_out():
+    with pytest.warns(UserWarning, match="did you mean learn"):
+        type("Mine", (ml.Sarsa,), {"lern": lambda self: None})
+
+
 def test_a_reset_that_draws_numbers_draws_them_for_each_run():
     class Biased(ml.Random):
         bias = ml.column(0.0)
@@ -174,6 +198,26 @@ class Replaces(Faulty):
         self.small = self.small + 1
 
 
+class Generates(Faulty):
+    def act(self, cell, legal):
+        return max(move for move in legal)
+
+
+class Keyed(Faulty):
+    def act(self, cell, legal):
+        return max(legal, key=lambda move: self.small[0])
+
+
+class Lists(Faulty):
+    def act(self, cell, legal):
+        return self.small[list(legal)].argmax()
+
+
+class Silent(Faulty):
+    def act(self, cell, legal):
+        pass
+
+
 class Cheats(Faulty):
     def act(self, cell, legal):
         return 2
@@ -188,6 +232,10 @@ class Cheats(Faulty):
         (IgnoresSeed, r"randint.*take random numbers from self.rng"),
         (IgnoresSeedToo, r"randrange.*take random numbers from self.rng"),
         (Opens, r"\(`sorted\(os.listdir\(\)\)`\): compiled code cannot use .listdir"),
+        (Generates, r"for move in legal\)`\): compiled code has no generator expressions"),
+        (Keyed, r"no key= or lambda"),
+        (Lists, r"argmax\(\)`\): compiled code has no (?!find)"),
+        (Silent, r"act must return a move"),
         (Overruns, r"IndexError"),
         (Replaces, r"self.small\[:\] = "),
     ],

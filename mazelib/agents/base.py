@@ -2,8 +2,10 @@
 
 import copy
 import inspect
+import warnings
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 
 import numpy as np
 
@@ -32,6 +34,10 @@ class Setting:
         if isinstance(self.default, bool):
             return checks.flag(name, value)
         if isinstance(self.default, int):
+            if isinstance(value, float) and self.high == UNLIMITED:
+                raise InputError(
+                    f"{name} takes whole numbers, not {value}; for fractions, declare it as {self.default}.0"
+                )
             return checks.whole(name, value, int(self.low), int(self.high))
         return checks.number(name, value, self.low, self.high)
 
@@ -71,7 +77,13 @@ class Agent:
         cls.events = {name: kinds for parent in (*parents, cls) for name, kinds in parent.events.items()}
         cls.event_kinds = {name: (kind, len(cls.events[name])) for kind, name in enumerate(cls.events, 1)}
         cls.label, cls.name = own.get("label", cls.__name__), own.get("name", cls.__name__)
+        inherited = [name for parent in parents for name in vars(parent) if not name.startswith("_")]
         for name, value in own.items():
+            is_readers = not cls.__module__.startswith("mazelib.")
+            if is_readers and name not in inherited and (meant := get_close_matches(name, inherited, 1, 0.85)):
+                warnings.warn(
+                    f"{cls.__name__}.{name} is new, and replaces nothing; did you mean {meant[0]}?", stacklevel=2
+                )
             if name.startswith("_") or name in NOT_SETTINGS or not isinstance(value, Setting | int | float):
                 continue
             if name in cls.settings and not isinstance(value, Setting):
@@ -105,6 +117,12 @@ class Agent:
     def __repr__(self) -> str:
         changes = ", ".join(f"{name}={value!r}" for name, value in self.changed_settings().items())
         return f"{type(self).__name__}({changes})"
+
+    if not TYPE_CHECKING:  # which would take it to allow any attribute
+
+        def __getattr__(self, name: str) -> Any:
+            hint = "" if "rng" in vars(self) else "; its state is made by ml.train, or by prepare and reset"
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}{hint}")
 
     def prepare(self, cells: int, moves: int, width: int = 0) -> None:
         """Say how many cells and moves the world has, before ``reset``. Only a loop of your own needs to call it.

@@ -21,8 +21,12 @@ class ValueLearner(Agent):
     def reset(self, rng: Any) -> None:
         super().reset(rng)
         self.q = np.zeros((self.cells, self.moves))
-        self.epsilon_now = self.epsilon
+        self.decayed = 1.0  # the share of ε that is left
         self.explored = False  # in the latest choice
+
+    @property
+    def epsilon_now(self) -> float:
+        return self.epsilon * self.decayed
 
     def choose(self, cell: int, legal: Moves) -> int:
         """§6: with chance ε any legal move, and otherwise the best by Q. Ties break at random."""
@@ -37,7 +41,7 @@ class ValueLearner(Agent):
         self.q[cell, move] += self.alpha * (target - self.q[cell, move])
 
     def end_episode(self) -> None:
-        self.epsilon_now *= self.epsilon_decay
+        self.decayed *= self.epsilon_decay
 
     def policy(self) -> np.ndarray:
         """A score for each cell and move. The agent prefers a cell's highest."""

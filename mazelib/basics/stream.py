@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from .moves import Moves
 
@@ -27,7 +30,7 @@ def _break_tie(moves: Moves, lot: int) -> int:
 
 
 class Stream:
-    """An agent's random numbers, ``self.rng``. Each call returns one number."""
+    """An agent's random numbers, ``self.rng``. Each call returns one number; for arrays, see ``generator``."""
 
     def __init__(self) -> None:
         self.state = 0
@@ -43,19 +46,37 @@ class Stream:
         """A uniform number in [0, 1)."""
         return (self.bits() >> 11) * 2.0**-53
 
-    def integers(self, count: int) -> int:
-        """A whole number from 0 to below ``count``."""
+    def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
+        """A uniform number from ``low`` to ``high``."""
+        return low + (high - low) * self.random()
+
+    def integers(self, low: int, high: int | None = None) -> int:
+        """A whole number from ``low`` to below ``high``; or, given one number, from 0 to below that."""
+        first, count = (0, low) if high is None else (low, high - low)
         if not 0 < count <= 2**31:
-            raise ValueError("rng.integers needs a count from 1 to 2**31")
-        return (self.bits() >> 32) * int(count) >> 32
+            raise ValueError("rng.integers needs a range of 1 to 2**31 numbers")
+        return first + ((self.bits() >> 32) * int(count) >> 32)
 
     def normal(self) -> float:
         """A number from the standard normal distribution."""
         return math.sqrt(-2 * math.log(1 - self.random())) * math.cos(2 * math.pi * self.random())
 
-    def choice(self, options: Sequence[int]) -> int:
-        """One of the options, such as the legal moves. A single option draws no number."""
-        return options[0] if len(options) == 1 else options[self.integers(len(options))]
+    def choice(self, options: Sequence[int], p: Any = None) -> int:
+        """One of the options, such as the legal moves: with equal chances, or in proportion to their weights ``p``."""
+        if p is None:
+            return options[0] if len(options) == 1 else options[self.integers(len(options))]
+        if len(p) != len(options):
+            raise ValueError("rng.choice needs one weight for each option")
+        left = self.random() * sum(p)
+        for index in range(len(options) - 1):
+            left -= p[index]
+            if left < 0:
+                return options[index]
+        return options[len(options) - 1]
+
+    def generator(self) -> np.random.Generator:
+        """A numpy generator that is seeded from this one, for plain Python such as ``reset``."""
+        return np.random.default_rng(self.bits())
 
     def epsilon_greedy(self, best: Moves, legal: Moves, epsilon: float) -> tuple[int, bool]:
         """With chance ε any legal move, and otherwise one of the best. Also says whether it explored."""

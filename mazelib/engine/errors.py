@@ -20,7 +20,13 @@ CAUSES = (
     (r"((?:missing a required|got an unexpected keyword) argument.*|too many positional arguments)", r"a call has \1"),
     (r"Can't unify return type.*types: (.*)", r"it returns different types: \1"),
     (r"Cannot unify (.*) for '(\w+)", r"\2 is given different types: \1"),
-    (r">>> (\w+\(.*\))", r"compiled code has no \1"),
+    (r">>> contains\(Moves, (.*)\)", r"act must return a move as a whole number, but returns \1"),
+    (r"yield in a closure", "compiled code has no generator expressions; write a loop, or a list in [ ]"),
+    (
+        r">>> (?:max|min|sorted)\(.*key=|Cannot capture the non-constant",
+        "compiled code has no key= or lambda here; write a loop",
+    ),
+    (r">>> (?!find\()(\w+\(.*\))", r"compiled code has no \1"),
     (r"((?:Use of )?[Uu]nsupported [^.\n]*)", r"\1"),
 )
 
@@ -34,7 +40,7 @@ def explain(error: Exception, agent: type) -> InputError:
     """Numba reports the innermost call first, so the first line that is the reader's is the one to blame."""
     text = re.sub(r"\x1b\[\d*m", "", str(error))
     causes = (found.expand(wording) for pattern, wording in CAUSES if (found := re.search(pattern, text)))
-    cause = re.sub(r"_[0-9a-f]{20}\b", "", next(causes, text.strip().splitlines()[0]))
+    cause = re.sub(r"_[0-9a-f]{20}\b", "", next(causes, "it uses Python that numba lacks"))
     places = re.findall(r'File "(.+?)", line (\d+)', text)
     place = ""
     for file, line in places:

@@ -170,6 +170,12 @@ def _unseeded(names: list[str]) -> ModuleType:
     return stand_in
 
 
+@numba.njit
+def _array(items: Any, dtype: Any = None) -> Any:
+    """Stands in for `np.array`. By that name, numba would size a comprehension by a means that `Moves` lacks."""
+    return np.array(items, dtype)
+
+
 def _link(value: Any, names: list[str], within: tuple[Any, ...] = ()) -> Any:
     """What compiled code sees in place of a global value."""
     value = value.py_func if is_jitted(value) else value
@@ -179,9 +185,11 @@ def _link(value: Any, names: list[str], within: tuple[Any, ...] = ()) -> Any:
         return _unseeded(names)
     if any(getattr(value, "__self__", None) is module.random.__self__ for module in UNSEEDED):
         return _unseeded([])
-    if value is np and "random" in names:  # which may only be `self.rng.random`
-        stand_in = ModuleType("numpy")
-        vars(stand_in).update(_members(np, names), random=_unseeded(names))
+    if value is np.array:
+        return _array
+    if value is np and {"random", "array"} & {*names}:
+        stand_in = ModuleType("np")
+        vars(stand_in).update(_members(np, names), random=_unseeded(names), array=_array)
         return stand_in
     if _is_namespace(value) and not any(value is outer for outer in within):
         stand_in = ModuleType(value.__name__)
@@ -226,11 +234,24 @@ def jitted(function: Callable[..., Any]) -> Any:
     return _JITTED[key]
 
 
+def _as_method(function: Any) -> Any:
+    def method(self: Any, *arguments: Any) -> Any:
+        return function(*arguments)
+
+    method.__module__ = function.__module__  # its fingerprint changes with the function's
+    return method
+
+
 def methods_of(cls: type) -> dict[str, Any]:
     """A class's methods and properties by name, with the overridden ones that `super()` reaches."""
     found: dict[str, Any] = {}
     for owner in reversed(cls.__mro__[:-1]):
         own = {name: member for name, member in vars(owner).items() if isinstance(member, FunctionType | property)}
+        own |= {
+            name: _as_method(member.__func__)
+            for name, member in vars(owner).items()
+            if isinstance(member, staticmethod)
+        }
         for member in own.values():
             if inspect.isfunction(member) and "__class__" in member.__code__.co_freevars:
                 found |= {

@@ -80,7 +80,9 @@ class Instance(_Fielded):
                 f"{name} holds {self.unusable[name]}, but compiled state is numbers, arrays, ml.Growing and ml.Table"
             )
         if name not in self.fields:
-            raise refusal(f"{self.cls.__name__} has no attribute {name!r} after reset(); give it a first value there")
+            raise refusal(
+                f"{self.cls.__name__} has no attribute {name!r}; give it a first value in reset, after super().reset"
+            )
         return self.fields[name]
 
 

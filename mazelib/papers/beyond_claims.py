@@ -138,7 +138,8 @@ def _worst_maps(study: Study, families: tuple[str, ...], episodes: str) -> list[
     found = pd.concat(ex.cliff_results(study, family, agent, study.runs) for family in families)
     return [
         at_least(
-            f"share of the optimum in episodes {episodes}, on the worst of {len(shares)} maps at the level “{difficulty}”",
+            f"share of the optimum in episodes {episodes}, "
+            f"on the worst of {len(shares)} maps at the level “{difficulty}”",
             Estimate.exact(shares.min()),
             ex.CLIFF_TARGETS[families[0]],
             ".1%",
