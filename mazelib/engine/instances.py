@@ -92,24 +92,25 @@ def define(cls: type, key: str, methods: dict[str, Any], **facts: Any) -> Instan
     register_model(family)(models.OpaqueModel)
     for name, method in methods.items():
         if isinstance(method, property):
-            overload_attribute(family, name, jit_options=options(method.fget))(_source(method.fget, family))
+            overload_attribute(family, name, jit_options=options(method.fget))(_source(name, family))
         elif name in OPERATORS:
-            overload(OPERATORS[name], jit_options=options(method))(_source(method, family))
+            overload(OPERATORS[name], jit_options=options(method))(_source(name, family))
         elif name == "note" and facts["events"] is not None:
             overload_method(family, name, prefer_literal=True, jit_options=options(method))(_note(family))
         elif not name.startswith("__"):
-            overload_method(family, name, jit_options=options(method))(_source(method, family))
+            overload_method(family, name, jit_options=options(method))(_source(name, family))
     return family(f"{cls.__name__}_{key}")
 
 
-def _source(method: Any, family: type) -> Callable[..., Any]:
-    def find(*arguments: Any, **named: Any) -> Any:
-        is_assignment = method.__name__ == "__setitem__" and isinstance(
-            arguments[1], types.StringLiteral | types.UnicodeType
-        )
-        return translated(method) if isinstance(arguments[0], family) and not is_assignment else None
+def _source(name: str, family: Any) -> Callable[..., Any]:
+    def method() -> Any:
+        return getattr(family.methods[name], "fget", family.methods[name])
 
-    find.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
+    def find(*arguments: Any, **named: Any) -> Any:
+        is_assignment = name == "__setitem__" and isinstance(arguments[1], types.StringLiteral | types.UnicodeType)
+        return translated(method()) if isinstance(arguments[0], family) and not is_assignment else None
+
+    find.__signature__ = inspect.signature(method())  # type: ignore[attr-defined]
     return find
 
 

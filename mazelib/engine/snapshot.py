@@ -128,10 +128,11 @@ class Snapshot:
         narrow = {name: _short_axes(array) for name, array in arrays.items()}
         facts = {"fields": fields, "narrow": narrow, "unusable": unusable, "events": events}
         key = short_hash([cls.__qualname__, source, facts])
+        visible = {name: method for name, method in methods.items() if name not in fields and name not in unusable}
         with _DEFINING:
             if key not in _TYPES:
-                visible = {name: method for name, method in methods.items() if name not in {*fields, *unusable}}
                 _TYPES[key] = instances.define(cls, key, visible, **facts)
+            _TYPES[key].methods.update(visible)  # an earlier class of this key may have been edited since
         return _TYPES[key]
 
     def working_copy(self) -> State:
