@@ -62,6 +62,8 @@ def mean(per_run: Any) -> Estimate:
 def ratio(top: Any, bottom: Any) -> Estimate:
     """The ratio of two means over paired runs, with the delta method's interval."""
     top, bottom = np.asarray(top, float), np.asarray(bottom, float)
+    if not len(top):
+        return TooFew(np.nan, -np.inf, np.inf)
     if bottom.mean() == 0:
         return Estimate(np.inf if top.mean() else np.nan, -np.inf, np.inf)
     value = top.mean() / bottom.mean()

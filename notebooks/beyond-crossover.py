@@ -48,6 +48,6 @@ report.figure(chart)
 (eager,) = late(cliff, [ml.Episodic(epsilon=0)]).values()
 (quick,) = late(t_maze, [ml.Sarsa(alpha=1.0)]).values()
 plans = ml.record(cliff, ml.Episodic(), range(min(runs, 10)), seed, only="plans").plans
-report.quote(eager=f"{eager:.2f}", quick=f"{quick:.1f}", replays=f"{(plans['unit'] > 0).mean():.1%}")
+report.quote(eager=f"{eager:.2f}", quick=f"{quick:.1f}", replays=f"{(plans['unit'] > 0).mean():.2%}")
 report.quote(sarsa=f"{results[t_maze]['Sarsa']:.1f}", episodic=f"{results[cliff]['Episodic']:.2f}")
 report.quote(random=f"{t_maze.random_level:g}")

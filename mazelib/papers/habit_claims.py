@@ -72,7 +72,8 @@ def learns_the_condition(study: Study) -> list[Test]:
 def gap_closed(study: Study, task: CliffTask, agent: Any) -> Estimate:
     """The share of the usual route's shortfall from the optimum that goes between episodes 551–600 and 951–1000."""
     formed, late = (ex.usual_reward(study.table(task, agent), *episodes) for episodes in (FORMED, LATE))
-    return ratio(late - formed, task.optimum - formed)
+    has_route = formed > 0  # in the other runs a habit that pays is still to be formed
+    return ratio((late - formed)[has_route], task.optimum - formed[has_route])
 
 
 @claim("H04", "§7", INCONCLUSIVE)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..tasks import CliffTask
 from .study import Study
-from .verdicts import INCONCLUSIVE, Claim
+from .verdicts import INCONCLUSIVE, REPRODUCED, Claim
 
 OURS = "Our reading"
 
@@ -68,10 +68,8 @@ def grid(readings: dict[str, dict[str, Any]], runs: dict[Claim, int], seed: int)
 
 
 def summary(table: pd.DataFrame) -> dict[str, Any]:
-    """The claims whose verdict no reading changes, and each firm verdict that differs from ours."""
+    """Each firm verdict that differs from ours, and the claims that have none. Holding where ours is open is none."""
     table = table.assign(ours=table["claim"].map(table[table["reading"] == OURS].set_index("claim")["verdict"]))
-    same = table["verdict"] == table["ours"]
-    return {
-        "unchanged": [claim for claim, always in same.groupby(table["claim"]).all().items() if always],
-        "changes": table[~same & (table["verdict"] != INCONCLUSIVE)].to_dict("records"),
-    }
+    settles = (table["ours"] == INCONCLUSIVE) & (table["grade"] == REPRODUCED)
+    changes = table[(table["verdict"] != table["ours"]) & (table["grade"] != INCONCLUSIVE) & ~settles]
+    return {"unchanged": sorted({*table["claim"]} - {*changes["claim"]}), "changes": changes.to_dict("records")}
