@@ -54,7 +54,7 @@ def test_records_stored_by_earlier_releases_still_verify(mazelib, record):
 
 
 def test_the_record_of_a_revised_figure_says_so(mazelib):
-    said = mazelib("verify", RECORDS / "1.0.0" / "episodic-10.json", status=1).stdout
+    said = mazelib("verify", RECORDS / "1.0.0" / "episodic-09.json", status=1).stdout
     assert "revised on purpose: its example run" in said and "Release 1.0.0 reproduces" in said
 
 

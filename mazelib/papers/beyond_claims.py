@@ -11,7 +11,7 @@ from .beyond_experiments import PATTERNS
 from .episodic_experiments import CROSS_PRETRAINED, LATE, T_PRETRAINED, T, conditions
 from .habit_experiments import habit_use
 from .study import Study
-from .verdicts import ABOUT, MUCH, PARTLY, REPRODUCED, Test, above, at_least, at_most, claim
+from .verdicts import ABOUT, INCONCLUSIVE, MUCH, PARTLY, REPRODUCED, Test, above, at_least, at_most, claim
 
 CONDITIONS = {"exact": "", "slip": ", with slip", "noise": ", with noise", "loops": ""}
 
@@ -99,7 +99,7 @@ def shortcut_is_bounded(study: Study) -> list[Test]:
     return [at_most("its size after 100,000 trials ÷ after 10,000", Estimate.exact(long / short), 1 + ABOUT)]
 
 
-@claim("X08", "beyond §4.1", REPRODUCED)
+@claim("X08", "beyond §4.1", INCONCLUSIVE)
 def earlier_tasks_help(study: Study) -> list[Test]:
     """Earlier tasks speed up later ones for Episodic-shortcut."""
     costs = ex.learning_costs(study, EpisodicShortcut)
