@@ -120,12 +120,21 @@ class HabitSubgoal(Agent):
 
     def consider_probe(self) -> None:
         """Probe if the route would be shorter, had the walls not yet felt in this round opened."""
-        length, self.doubt_before = self.length, self.round_began
-        self.replan(self.start)
-        self.probing = self.length < length
-        if not self.probing:
-            self.round_began, self.savings, self.doubt_before = self.episode, 0.0, 0
+        if self.has_wall_felt_before(self.round_began):
+            length, self.doubt_before = self.length, self.round_began
             self.replan(self.start)
+            self.probing = self.length < length
+            if self.probing:
+                return
+            self.doubt_before = 0
+            self.replan(self.start)
+        self.round_began, self.savings = self.episode, 0.0
+
+    def has_wall_felt_before(self, episode: int) -> bool:
+        for cell in range(self.cells):  # noqa: SIM110 - `any` with a generator cannot be compiled
+            if self.kind[cell] == WALL and self.felt[cell] < episode:
+                return True
+        return False
 
     def settle_savings(self, reward: float) -> None:
         self.savings += self.curiosity
