@@ -56,7 +56,7 @@ drawn = {
 chart = plot.Chart.stacked("", [1, 1, 3], [2.2, 2.2, 1.7], height=7)
 for panel, task in zip(chart, study.cliffs, strict=False):
     panel.whiskers(task.title, late[task])
-    panel.mark("ceiling", "mean", ceilings[task], height=0.13)
+    panel.mark("ceiling", "mean", ceilings[task], height=0.76)
     panel.label(task.title, "Share of the optimum in episodes 951–1000 (%)", xlim=(0, 1.02))
 for panel, (name, task) in zip(chart.panels[2:], drawn.items(), strict=True):
     subgoal, before, after = ex.final_habits(task, seed)

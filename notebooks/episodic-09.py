@@ -47,7 +47,7 @@ for panel, (name, recording) in zip(chart, examples.items(), strict=True):
         made = units[(units["source"] == "merge") == merged]
         panel.points(series, made, "step", "unit", marker=marker, markersize=7, fillstyle="none")
     if change:
-        panel.mark("main task", "step", change, height=0.08)
+        panel.mark("main task", "step", change, height=0.35)
     panel.ax.yaxis.get_major_locator().set_params(integer=True)
     panel.label(name, "Cumulative steps", "Unit")
 chart.legend()
