@@ -1,11 +1,13 @@
 """The `mazelib` command. Each command imports what it needs, so that help is instant."""
 
+import _thread
 import argparse
 import json
 import os
 import signal
 import sys
 import textwrap
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -191,7 +193,16 @@ def show(args: argparse.Namespace) -> None:
     print(show_map(args.maze, args.out))
 
 
+def _interrupt_again(lost: Any) -> None:
+    """Python drops an interrupt that lands in a finalizer or in one of the compiler's callbacks, so repeat it."""
+    if issubclass(lost.exc_type, KeyboardInterrupt):
+        threading.Timer(0.05, _thread.interrupt_main, [signal.SIGTERM]).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
+    sys.unraisablehook = _interrupt_again
     for name in ("SIGTERM", "SIGHUP"):  # they clean up as Ctrl-C does, unless nohup has turned one off
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)

@@ -105,3 +105,20 @@ def test_ctrl_c_keeps_the_old_output_and_leaves_no_partial_file(tmp_path, comman
     process.send_signal(signal.SIGINT)
     assert b"interrupted" in process.communicate()[1] and process.returncode == 130
     assert os.listdir(tmp_path) == [kept] and (tmp_path / kept).read_text() == "old"
+
+
+def test_an_interrupt_that_lands_in_a_finalizer_is_not_lost():
+    script = """
+import signal, sys, time
+from mazelib import cli
+class Unlucky:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+def show(args):
+    Unlucky()
+    for _ in range(300):
+        time.sleep(0.1)
+cli.show, sys.argv[1:] = show, ["show", "t"]
+cli.main()
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 130

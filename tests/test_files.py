@@ -92,7 +92,10 @@ def test_a_scratch_folder_does_not_outlive_its_command_for_good(mazelib, tmp_pat
     mazelib(*RUN, "--out", "a.csv")
     assert list(tmp_path.glob(".partial-*")), "a living command's folder is left alone"
     process.send_signal(getattr(signal, name))
-    process.wait()
+    try:
+        process.wait(120)
+    finally:
+        process.kill()
     if name == "SIGKILL":
         mazelib(*RUN, "--out", "a.csv")
     assert os.listdir(tmp_path) == ["a.csv"]
