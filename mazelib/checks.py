@@ -51,7 +51,7 @@ def text(name: str, value: Any) -> str:
 
 def choice(what: str, value: Any, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
-        near = get_close_matches(value[:100], choices, 1, 0.8) if isinstance(value, str) else []
+        near = get_close_matches(value[:100], choices, n=1, cutoff=0.8) if isinstance(value, str) else []
         hint = f" (did you mean {near[0]}?)" if near else ""
         raise InputError(f"unknown {what} {brief(value)}{hint}; choose from: {', '.join(choices) or '(none)'}")
     return value

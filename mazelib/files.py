@@ -52,15 +52,19 @@ def scratch_in(folder: Path) -> Iterator[Path]:
     with scratch, FileLock(Path(scratch.name, "lock")):
         Path(scratch.name, "locked").touch()
         _sweep(folder)
-        (inside := Path(scratch.name, "files")).mkdir()
+        inside = Path(scratch.name, "files")
+        inside.mkdir()
         yield inside
 
 
 def check_replaceable(path: Path) -> None:
     """A rename would replace anything, so ask what writing to the file would."""
-    if path.exists() and not path.is_file():
+    if not path.exists():
+        return
+    if not path.is_file():
         raise InputError(f"cannot write {path}: it is not an ordinary file")
-    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+    has_write_permission = path.stat().st_mode & 0o222  # os.access lets root write to anything
+    if not (os.access(path, os.W_OK) and has_write_permission):
         raise InputError(f"cannot write {path}: it is write-protected")
 
 
@@ -97,20 +101,23 @@ def replace_together(new: Collection[Path], folder: Path) -> None:
             for path, target in zip(new, targets, strict=True):
                 take_place(path, target)
         except BaseException:
-            for target in (folder / path.name for path in new if not path.exists()):
-                if os.path.lexists(backup / target.name):
-                    (backup / target.name).replace(target)
+            moved = [path.name for path in new if not path.exists()]
+            for name in moved:
+                if os.path.lexists(backup / name):
+                    (backup / name).replace(folder / name)
                 else:
-                    target.unlink()
+                    (folder / name).unlink()
             raise
+
+
+def _has_copies(folder: Path, paths: Iterable[Path]) -> bool:
+    return all((folder / path.name).is_file() and cmp(path, folder / path.name, shallow=False) for path in paths)
 
 
 def keep_copy(paths: Collection[Path], parent: Path, name: str) -> Path:
     """Copy these files into a folder of `parent` that is named after their contents. Returns that folder."""
     kept = parent / f"{name}-{digest(paths)[:8]}"
-    while kept.exists() and any(
-        not (kept / path.name).is_file() or not cmp(path, kept / path.name, False) for path in paths
-    ):
+    while kept.exists() and not _has_copies(kept, paths):
         kept = kept.with_name(f"{kept.name}+")  # that copy has been edited since
     if not kept.exists():
         with scratch_in(parent) as scratch:

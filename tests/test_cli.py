@@ -1,3 +1,4 @@
+import argparse
 import os
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import pandas as pd
 import pytest
 
 import mazelib as ml
+from mazelib.cli import make_parser
 
 AGENT = """
 class Mine:
@@ -31,6 +33,8 @@ class Mine:
             "episodic",
         ),
         (["--maze", "cliff", "--episodes", 600], ml.CliffTask("cliff", 600), "habit-former"),
+        (["--goals", "AB", "--max-steps", 6], ml.MazeTask("t", "AB", max_steps=6), "random"),
+        (["--episodes", 20, "--max-moves", 30], ml.CliffTask("cliff", 20, max_moves=30), "random"),
     ],
 )
 def test_run_writes_what_simulate_returns(mazelib, tmp_path, options, task, agent):
@@ -40,6 +44,23 @@ def test_run_writes_what_simulate_returns(mazelib, tmp_path, options, task, agen
     pd.testing.assert_frame_equal(written.astype(expected.dtypes.to_dict()), expected, rtol=1e-14)
     assert f"{expected.truncated.sum()} truncated" in done.stdout
     assert sorted(os.listdir(tmp_path)) == ["a.csv", "a.svg"]
+
+
+def test_every_option_has_help():
+    (commands,) = [action for action in make_parser()._actions if isinstance(action, argparse._SubParsersAction)]
+    for name, parser in commands.choices.items():
+        assert [action.dest for action in parser._actions if not action.help] == [], name
+        assert parser.description and parser.format_help()
+
+
+def test_help_does_not_wait_for_numpy_or_pandas():
+    command = [sys.executable, "-X", "importtime", "-m", "mazelib", "--help"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert "mazelib.cli" in imported and not {"numpy", "pandas"} & set(imported)
+
+
+def test_a_worker_process_can_import_the_main_module_again():
+    subprocess.run([sys.executable, "-c", "import mazelib.__main__"], check=True)
 
 
 def test_an_own_agent_and_map_from_the_shell(mazelib, tmp_path):
@@ -66,6 +87,9 @@ def test_an_own_agent_and_map_from_the_shell(mazelib, tmp_path):
         ("run --goals AB --agent episodic --out file/x.csv", "cannot write to the folder"),
         ("run --goals AB --agent episodic --plot x.doc", "choose from: .png"),
         ("run --goals AB --episodes 5 --agent random", "give one kind"),
+        ("run --episodes 5 --max-steps 9 --agent random", "--max-steps and --episodes belong to different kinds"),
+        ("run --goals AB --max-moves 9 --agent random", "--max-moves and --goals belong to different kinds"),
+        ("run --goals AB --max-steps 0 --agent random", "max_steps must be a whole number from 1"),
         ("run --episodes 10000000 --runs 10000000 --agent random --out x.csv", "limit is 10,000,000,000"),
         ("run --agent random", "give --goals"),
         ("figure episodic-7", "episodic-07"),
@@ -118,7 +142,7 @@ def show(args):
     Unlucky()
     for _ in range(300):
         time.sleep(0.1)
-cli.show, sys.argv[1:] = show, ["show", "t"]
+cli.show.show, sys.argv[1:] = show, ["show", "t"]
 cli.main()
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 130
