@@ -14,9 +14,9 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from mazelib.publish.figures import read_record
 from mazelib.publish.notebooks import catalogue
 from mazelib.publish.project import PUBLISHED, ROOT, USUAL_OUT
+from mazelib.publish.records import read_record
 from mazelib.publish.revisions import REVISED
 
 pytestmark = pytest.mark.book

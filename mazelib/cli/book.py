@@ -86,7 +86,7 @@ def add_seeds(commands: Commands) -> None:
 
 def seeds(args: Namespace) -> None:
     """Check every claim again on five other seeds."""
-    from ..publish.claims import check_seeds
+    from ..publish.seeds import check_seeds
 
     print(check_seeds(args.save, args.workers))
 
@@ -101,7 +101,7 @@ def add_verify(commands: Commands) -> None:
 
 def verify(args: Namespace) -> int:
     """Re-run a figure from its record, and compare the data."""
-    from ..publish.figures import verify_record
+    from ..publish.verifying import verify_record
 
     matches, findings = verify_record(args.record, args.notebook, args.workers)
     print("\n".join(findings))

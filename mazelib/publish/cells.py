@@ -18,6 +18,7 @@ def _fence(language: str, text: str) -> str:
 
 
 def _fold(title: str, body: str, depth: int = 4) -> str:
+    """A fold that holds other folds needs a greater `depth`."""
     return f"{':' * depth}{{dropdown}} {title}\n\n{body}\n{':' * depth}"
 
 
@@ -35,7 +36,8 @@ def _from_page(output: Any, id: str, macros: Any) -> str:
         case "claims":
             return macros.checks(details)
         case "folded":
-            return _fold(*text.split("\n\n", 1))
+            title, body = text.split("\n\n", 1)
+            return _fold(title, body)
         case "table":  # an interval goes below its mean
             return re.sub(r" (\[[^]]*\d%?\])(?!\()", r'<span class="interval"> \1</span>', text)
         case "html":
@@ -61,7 +63,8 @@ def _output(output: Any, cell: Any, id: str, macros: Any) -> str:
 def _cell(cell: Any, id: str, macros: Any) -> str:
     if cell.cell_type == "markdown":
         return cell.source
-    tags, parts = cell.metadata.get("tags", ()), []
+    tags = cell.metadata.get("tags", ())
+    parts = []
     if "hide-input" in tags:
         heading = re.match(r"# (.*)\n", cell.source)  # its first comment says what is folded away
         parts.append(_fold(f"Code: {heading[1].rstrip('.')}" if heading else "Code", _fence("ipython3", cell.source)))
@@ -78,10 +81,11 @@ def _cell(cell: Any, id: str, macros: Any) -> str:
 def notebook_markdown(result: Result, macros: Any) -> str:
     import nbformat
 
-    id, parts = result.run.notebook.id, []
-    cells = nbformat.read(result.file(".ipynb"), 4).cells
+    id = result.run.notebook.id
+    parts = []
+    cells = nbformat.read(result.file(".ipynb"), as_version=4).cells
     for is_solution, group in groupby(cells, lambda cell: "solution" in cell.metadata.get("tags", ())):
         text = "\n\n".join(_cell(cell, id, macros) for cell in group)
-        parts.append(_fold("Solution", text, 5) if is_solution else text)
+        parts.append(_fold("Solution", text, depth=5) if is_solution else text)
     title, _, body = "\n\n".join(parts).partition("\n")
     return f"{title}\n\n{macros.under_title(id)}\n{body}\n"

@@ -1,53 +1,48 @@
-"""A figure's record and its citation."""
+"""How a figure is titled, credited and cited."""
 
-import csv
-import hashlib
 import re
 from functools import cache, cached_property
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+from .bibtex import AUTHOR, bibtex_entry
 from .notebooks import catalogue, in_words
 from .project import ROOT, address, packages, revision
+from .records import FORMAT, Record, describe_data
 from .runner import Result
 
-FORMAT = 1  # of a record. Stored records must verify in every later release.
-AUTHOR, BOOK_TITLE = "The maze-companion contributors", "Learning Mazes: a reproducible companion"
-IN_TEX = str.maketrans(
-    {letter: f"\\{letter}" for letter in "#$%&_"}
-    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
-    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}"}
-    | {"“": "``", "”": "''", "§": r"\S{}", "–": "--"}
-    | {"α": r"$\alpha$", "β": r"$\beta$", "γ": r"$\gamma$", "ε": r"$\varepsilon$", "λ": r"$\lambda$"}
-)
-PAPERS: dict[str, dict[str, str]] = {
-    "episodic": {
-        "key": "aota-yamaguchi",
-        "short": "Aota and Yamaguchi",
-        "author": "Yoshito Aota and Yoko Yamaguchi",
-        "title": "An Algorithm for Solving Maze Tasks with Episodic Memory Integration",
-        "year": "2006",
-        "note": "In Japanese; accepted 20 January 2006",
-    },
-    "habit": {
-        "key": "kohno-habit-former",
-        "short": "Kohno et al.",
-        "author": "Yu Kohno and Ayumi Mito and Hiroyuki Ohta and Tatsuji Takahashi and Takashi Sasagawa",
-        "title": "Habit Forming Reinforcement learning model that has been inspired by the behavior of the striatum",
-        "year": "n.d.",
-        "note": "In Japanese; undated",
-    },
+BOOK_TITLE = "Learning Mazes: a reproducible companion"
+
+
+class Paper(NamedTuple):
+    key: str  # in BibTeX
+    short: str
+    author: str
+    title: str
+    year: str
+    note: str
+
+    def entry(self, key: str) -> str:
+        return bibtex_entry(key, {"author": self.author, "title": self.title, "year": self.year, "note": self.note})
+
+
+PAPERS = {
+    "episodic": Paper(
+        key="aota-yamaguchi",
+        short="Aota and Yamaguchi",
+        author="Yoshito Aota and Yoko Yamaguchi",
+        title="An Algorithm for Solving Maze Tasks with Episodic Memory Integration",
+        year="2006",
+        note="In Japanese; accepted 20 January 2006",
+    ),
+    "habit": Paper(
+        key="kohno-habit-former",
+        short="Kohno et al.",
+        author="Yu Kohno and Ayumi Mito and Hiroyuki Ohta and Tatsuji Takahashi and Takashi Sasagawa",
+        title="Habit Forming Reinforcement learning model that has been inspired by the behavior of the striatum",
+        year="n.d.",
+        note="In Japanese; undated",
+    ),
 }
-
-
-def describe_data(path: Path) -> dict[str, Any]:
-    """A checksum of the file, and one of each column, which tells where two files differ."""
-    header, *rows = csv.reader(path.read_text("utf-8").splitlines())
-    columns = {
-        name: hashlib.sha256("\n".join(values).encode()).hexdigest()[:16]
-        for name, values in zip(header, zip(*rows, strict=True), strict=False)
-    }
-    return {"sha256": hashlib.sha256(path.read_bytes()).hexdigest(), "rows": len(rows), "columns": columns}
 
 
 @cache
@@ -58,49 +53,45 @@ def year() -> str:
 
 def version_text() -> str:
     found = revision()
-    commit = f", commit {found['commit'][:12]}" if "commit" in found else ""
-    return f"version {found['version']}{commit}" + " with uncommitted changes" * found.get("uncommitted_changes", 0)
-
-
-def _entry(key: str, fields: dict[str, str]) -> str:
-    """Inner braces keep a title's capitals, and a group's name whole."""
-    lines = [f"@misc{{{key},"]
-    for name, value in fields.items():
-        text = value if name == "url" else " ".join(value.split()).translate(IN_TEX)
-        if text:
-            lines.append(
-                f"  {name} = {{{{{text}}}}}," if name == "title" or text == AUTHOR else f"  {name} = {{{text}}},"
-            )
-    return "\n".join(lines) + "\n}\n"
-
-
-def _paper_entry(key: str, paper: dict[str, str]) -> str:
-    return _entry(key, {name: paper[name] for name in ("author", "title", "year", "note")})
+    text = f"version {found['version']}"
+    if "commit" in found:
+        text += f", commit {found['commit'][:12]}"
+    if found.get("uncommitted_changes"):
+        text += " with uncommitted changes"
+    return text
 
 
 class Citation:
     """How one run's figure is named, recorded and cited."""
 
     def __init__(self, result: Result, version: str = "") -> None:
-        self.result, self.run, self.notebook = result, result.run, result.run.notebook
+        self.result = result
+        self.run = result.run
+        self.notebook = result.run.notebook
         self.version = version or version_text()
         self.is_own = bool(self.notebook.home)
         self.departures = self.notebook.departures(self.run.changes)
+        self.is_changed = self.is_own or bool(self.departures)  # so that it is not the book's experiment
         self.papers = [paper for name, paper in PAPERS.items() if self.notebook.declared("paper") in (name, "both")]
 
     @property
     def title(self) -> str:
         """The book's title names the book's task, so a changed figure is titled by its subject and its settings."""
-        title, book = self.notebook.declared("title"), catalogue().get(self.notebook.declared("id"))
-        changes = [in_words(self.departures)] if self.departures else []
-        if book and book.declared("title") == title and (self.is_own or changes):
-            title, changes = self.notebook.declared("subject"), ["edited notebook"] * self.is_own + changes
+        title = self.notebook.declared("title")
+        original = catalogue().get(self.notebook.declared("id"))
+        changes = []
+        if self.is_changed and original and original.declared("title") == title:
+            title = self.notebook.declared("subject")
+            if self.is_own:
+                changes.append("edited notebook")
+        if self.departures:
+            changes.append(in_words(self.departures))
         return f"{title} ({', '.join(changes)})" if changes else title
 
     @property
     def relation(self) -> str:
         """How the figure stands to its papers."""
-        if self.is_own or self.departures:
+        if self.is_changed:
             return "experiment with the models of"
         if self.notebook.declared("ours"):
             return "extension of"
@@ -109,11 +100,11 @@ class Citation:
 
     @property
     def credit(self) -> str:
-        authors = ", and of ".join(paper["short"] for paper in self.papers)
+        authors = ", and of ".join(paper.short for paper in self.papers)
         return f"An independent {self.relation} {authors}; not the authors' figure or data."
 
     @cached_property
-    def record(self) -> dict[str, Any]:
+    def record(self) -> Record:
         run = self.run
         is_same_sample = all(run.changes.get(name, value) == value for name, value in self.notebook.defaults.items())
         return {
@@ -123,7 +114,7 @@ class Citation:
             **({"notebook": self.notebook.checksum} if self.is_own else {}),
             "parameters": run.parameters,
             "seed": run.parameters.get("seed"),
-            "published_settings": is_same_sample and not (self.departures or run.draft or self.is_own),
+            "published_settings": is_same_sample and not self.is_changed and not run.draft,
             "draft": run.draft,
             **revision(),
             "packages": packages(),
@@ -131,19 +122,25 @@ class Citation:
         }
 
     @property
+    def _status(self) -> str:
+        if self.record["published_settings"]:
+            return ""
+        return " Draft." if self.run.draft else " Not the published settings."
+
+    @property
     def fields(self) -> dict[str, str]:
-        is_published, site = self.record["published_settings"], address("SITE")
-        status = "" if is_published else " Draft." if self.run.draft else " Not the published settings."
-        place = f"Figure {self.notebook.id} of" if not (self.is_own or self.departures) else "Made with"
-        works = ", and of ".join(f"{paper['short']}, “{paper['title']}”" for paper in self.papers)
+        site = address("SITE")
+        author = self.notebook.declared("author") if self.is_own else None
+        place = "Made with" if self.is_changed else f"Figure {self.notebook.id} of"
+        works = ", and of ".join(f"{paper.short}, “{paper.title}”" for paper in self.papers)
         return {
-            "author": self.is_own and self.notebook.declared("author") or AUTHOR,
+            "author": author or AUTHOR,
             "title": self.title,
             "year": year(),
             "howpublished": f"{place} {BOOK_TITLE}, {self.version}",
-            "note": f"An independent {self.relation} {works}; not the authors' figure or data.{status} "
+            "note": f"An independent {self.relation} {works}; not the authors' figure or data.{self._status} "
             f"Data SHA-256 {self.record['data']['sha256']}",
-            "url": f"{site}/{self.notebook.id}.html" if site and is_published else "",
+            "url": f"{site}/{self.notebook.id}.html" if site and self.record["published_settings"] else "",
         }
 
     @property
@@ -154,12 +151,14 @@ class Citation:
     def bibtex(self) -> str:
         """Its keys are its own, so that any set of figures' files can serve one manuscript."""
         name = re.sub(r"[^A-Za-z0-9]+", "-", f"{self.notebook.id}-{self.record['data']['sha256'][:8]}")
-        theirs = [_paper_entry(f"{paper['key']}-{name}", paper) for paper in self.papers]
-        return "\n".join([_entry(f"maze-companion-{name}", self.fields), *theirs])
+        theirs = [paper.entry(f"{paper.key}-{name}") for paper in self.papers]
+        return "\n".join([bibtex_entry(f"maze-companion-{name}", self.fields), *theirs])
 
 
 def book_bibtex(figures: list[Citation]) -> str:
     """The book, both papers and every published figure, under short keys."""
     book = {"author": AUTHOR, "title": BOOK_TITLE, "year": year(), "note": version_text(), "url": address("SITE")}
-    entries = [_entry("maze-companion", book), *(_paper_entry(paper["key"], paper) for paper in PAPERS.values())]
-    return "\n".join(entries + [_entry(f"maze-companion-{each.notebook.id}", each.fields) for each in figures])
+    entries = [bibtex_entry("maze-companion", book)]
+    entries += [paper.entry(paper.key) for paper in PAPERS.values()]
+    entries += [bibtex_entry(f"maze-companion-{figure.notebook.id}", figure.fields) for figure in figures]
+    return "\n".join(entries)

@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ..checks import InputError
-from ..files import replacing
 from .notebooks import catalogue
-from .project import BOOK, INSTALLED, USUAL_OUT, workplace
+from .project import BOOK, USUAL_OUT, workplace
 from .runner import Result, Run, run_all
 
-OTHER_SEEDS = (1, 2, 3, 4, 5)
 SEEDS_FILE = BOOK / "seeds.json"
-Found = dict[str, Any]
+Found = dict[str, Any]  # what `Claim.check` returns, with what is added here
 
 
 def gather(results: Iterable[Result]) -> list[Found]:
@@ -26,7 +24,8 @@ def with_other_seeds(found: list[Found], stored: dict[str, Found]) -> list[Found
     merged = []
     for claim in found:
         entry = stored.get(claim["id"], {})
-        others = entry["others"] if entry.get("evidence") == claim["evidence"] else []
+        is_current = entry.get("evidence") == claim["evidence"]
+        others = entry["others"] if is_current else []
         dissent = [other for other in others if other["verdict"] != claim["verdict"]]
         final = claim | {"on_seed_0": claim["verdict"], "other_seeds": others, "dissent": dissent}
         if dissent:
@@ -40,52 +39,25 @@ def published(results: Iterable[Result]) -> list[Found]:
     return with_other_seeds(gather(results), json.loads(SEEDS_FILE.read_text("utf-8")))
 
 
+def _complaint(claim: Found) -> str:
+    text = "claim {id} in notebook {notebook} is '{verdict}', but its prose assumes '{assumed}' ({evidence})"
+    if not claim["other_seeds"]:
+        text += "; its result has moved, so run `mazelib seeds --save`"
+    return text.format(**claim)
+
+
 def hold_prose_to(found: list[Found]) -> None:
-    wrong = [
-        "claim {id} in notebook {notebook} is '{verdict}', but its prose assumes '{assumed}' ({evidence})".format(
-            **claim
-        )
-        + "; its result has moved, so run `mazelib seeds --save`" * (not claim["other_seeds"])
-        for claim in found
-        if claim["verdict"] != claim["assumed"]
-    ]
-    if wrong:
-        raise InputError("\n".join(wrong))
+    """Stop the build if a verdict is not the one that the prose was written for."""
+    complaints = [_complaint(claim) for claim in found if claim["verdict"] != claim["assumed"]]
+    if complaints:
+        raise InputError("\n".join(complaints))
 
 
-def _runs(**changes: Any) -> list[Run]:
+def runs_with_claims(**changes: Any) -> list[Run]:
     return [Run(notebook, changes) for notebook in catalogue().values() if notebook.has_claims]
 
 
 def published_claims(out: Path | None, workers: int | None, ours_too: bool) -> list[Found]:
-    runs = [run for run in _runs() if ours_too or not run.notebook.declared("ours")]
+    runs = [run for run in runs_with_claims() if ours_too or not run.notebook.declared("ours")]
     with workplace(out or USUAL_OUT) as (work, scratch):
         return published(run_all(runs, work / "notebooks", scratch, workers))
-
-
-def check_seeds(save: bool, workers: int | None) -> str:
-    """A table of each claim's verdict on the published seed and the others."""
-    if save and INSTALLED:
-        raise InputError("--save changes the book's sources, so it needs a checkout")
-    with workplace(USUAL_OUT) as (work, scratch):
-        ours, *others = (
-            gather(run_all(runs, work / "notebooks", scratch, workers))
-            for runs in (_runs(), *(_runs(seed=seed) for seed in OTHER_SEEDS))
-        )
-    stored: dict[str, Found] = {claim["id"]: {"evidence": claim["evidence"], "others": []} for claim in ours}
-    for seed, repeats in zip(OTHER_SEEDS, others, strict=True):
-        for first, again in zip(ours, repeats, strict=True):
-            pairs = zip(first["tests"], again["tests"], strict=True)
-            doubts = [f"{new['what']}: {new['measured']}" for old, new in pairs if new["outcome"] != old["outcome"]]
-            stored[first["id"]]["others"].append(
-                {"seed": seed, "verdict": again["verdict"], "doubts": "; ".join(doubts)}
-            )
-    if save:
-        lines = [f'"{id}": {json.dumps(entry, ensure_ascii=False)}' for id, entry in stored.items()]
-        with replacing(SEEDS_FILE) as partial:
-            partial.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
-    rows = [["claim", *(f"seed {seed}" for seed in (0, *OTHER_SEEDS)), "verdict"]]
-    for claim in with_other_seeds(ours, stored):
-        verdicts = [other["verdict"] for other in claim["other_seeds"]]
-        rows.append([claim["id"], claim["on_seed_0"], *verdicts, claim["verdict"]])
-    return "\n".join(f"{row[0]:<7}" + "".join(f"{cell:<17}" for cell in row[1:]).rstrip() for row in rows)

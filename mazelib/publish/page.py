@@ -8,12 +8,13 @@ import shlex
 import textwrap
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import checks
 from ..checks import InputError
-from .notebooks import GROUPS, catalogue, flattened, in_words, literals, task_fields
+from .notebooks import Notebook, catalogue, flattened, in_words, literals, task_fields
 from .project import BOOK
 
 if TYPE_CHECKING:  # the command line imports this package, and should not wait for pandas
@@ -28,11 +29,10 @@ PIXELS_PER_INCH = 100
 
 def command(id: str, changes: Mapping[str, Any]) -> str:
     """What makes this figure, in a shell."""
-    return shlex.join(["mazelib", "figure", id, *(word for pair in changes.items() for word in _option(*pair))])
-
-
-def _option(name: str, value: Any) -> tuple[str, str]:
-    return "-p", f"{name}={value}"
+    words = ["mazelib", "figure", id]
+    for name, value in changes.items():
+        words += ["-p", f"{name}={value}"]
+    return shlex.join(words)
 
 
 def _show(part: str, **forms: Any) -> None:
@@ -71,27 +71,35 @@ class Page:
         task: Any = None,
         agents: Sequence[Any] = (),
     ) -> None:
-        self.id, self.namespace = id, namespace
-        self.build = json.loads(os.environ.get("MAZELIB_RUN", "{}"))
+        # The arguments that are not used here are read from the notebook's text, by `Notebook.declared`.
+        self.id = id
+        self.namespace = namespace
+        self.build = json.loads(os.environ.get("MAZELIB_RUN", "{}"))  # the runner's options; empty in Jupyter
         self.found: dict[str, Any] = {"claims": [], "notes": []}
         of_agents = dict.fromkeys(name for agent in agents for name in agent.settings)
-        self._take_injected(dict(zip(GROUPS, (task_fields(task), of_agents), strict=True)))
+        self._take_injected({"task_settings": task_fields(task), "agent_settings": of_agents})
         for name in namespace.get("agent_settings", ()):
             checks.choice("setting of this page's agents", name, of_agents)
 
-        book = catalogue().get(id)
+        original = catalogue().get(id)
+        has_books_title = original and original.declared("title") == title
+        self.own_title = "" if has_books_title else title
         self.departures: dict[str, Any] = self.build.get("own_changes", {})
-        self.own_title = title if not (book and book.declared("title") == title) else ""
-        self._has_usual_settings = self._has_usual_task = self.published = False
-        if book and not self.build.get("own") and book.parameter_cell.keys() <= namespace.keys():
-            values = flattened({name: namespace[name] for name in book.parameter_cell})
-            self.departures = book.departures(
-                book.checked({key: values[key] for key in values if key in book.accepted})
-            )
-            self._has_usual_settings = not self.departures
-            self.published = values == book.defaults
-            self._has_usual_task = not book.task_departures(self.departures)
+        self.published = False  # whether even the runs and the seed are the book's
+        self._has_usual_settings = False
+        self._has_usual_task = False
+        if original and not self.build.get("own") and original.parameter_cell.keys() <= namespace.keys():
+            self._compare_with(original)
         self._warn_of_short_runs(of_agents)
+
+    def _compare_with(self, original: Notebook) -> None:
+        """Find how the parameters differ from those of the book's own notebook."""
+        values = flattened({name: self.namespace[name] for name in original.parameter_cell})
+        known = {name: value for name, value in values.items() if name in original.accepted}
+        self.departures = original.departures(original.checked(known))
+        self.published = values == original.defaults
+        self._has_usual_settings = not self.departures
+        self._has_usual_task = not original.task_departures(self.departures)
 
     def _is_edited(self) -> bool:
         """In Jupyter only the cells that have run can tell. A build knows whose notebook it has."""
@@ -109,12 +117,14 @@ class Page:
 
     def _take_injected(self, groups: Mapping[str, Mapping[str, Any]]) -> None:
         """Put what `papermill -p` has set into its group. Papermill itself only warns of a misspelt name."""
-        cells = self.namespace.get("In", [])
-        pairs = [pair for pair in zip(cells, cells[1:], strict=False) if pair[1].startswith("# Parameters\n")]
-        written, injected = map(literals, pairs[-1]) if pairs else ({}, {})
+        written, injected = {}, {}
+        for before, cell in pairwise(self.namespace.get("In", [])):
+            if cell.startswith("# Parameters\n"):  # papermill's cell, which follows the notebook's own
+                written, injected = literals(before), literals(cell)
         group_of = {name: group for group in groups if group in written for name in groups[group]}
         for name, value in injected.items():
-            if checks.choice(f"parameter of {self.id}", name, written | group_of) not in written:
+            checks.choice(f"parameter of {self.id}", name, written | group_of)
+            if name not in written:
                 self.namespace[group_of[name]][name] = value
 
     def _warn_of_short_runs(self, of_agents: Mapping[str, Any]) -> None:
@@ -142,22 +152,28 @@ class Page:
 
         from ..plot import Chart
 
-        chart, caption = Chart.of(plot), " ".join(caption.split())
+        chart = Chart.of(plot)
+        caption = " ".join(caption.split())
         if self.own_title:
             chart.set_title(self.own_title)
-        for note in filter(None, [in_words(self.departures), *self.found["notes"]]):
+        if self.departures:
+            chart.add_note(in_words(self.departures))
+        for note in self.found["notes"]:
             chart.add_note(note)
+        shown: Any = chart.figure
         if self.build:
             self.found |= {"caption": caption, "alt": " ".join(alt.split())}
-            width = round(PIXELS_PER_INCH * (self.build["width"] or chart.figure.get_figwidth()))
-            self._save_files(chart, Path(self.build["folder"]))
-            picture = Image(Path(self.build["folder"], "figure.png"), width=width, alt=self.found["alt"])
-        display(picture if self.build else chart.figure, metadata={"mazelib": "figure"})
+            folder = Path(self.build["folder"])
+            inches = self.build["width"] or chart.figure.get_figwidth()
+            self._save_files(chart, folder)
+            shown = Image(folder / "figure.png", width=round(PIXELS_PER_INCH * inches), alt=self.found["alt"])
+        display(shown, metadata={"mazelib": "figure"})
         _show("caption", markdown=caption)
         plt.close(chart.figure)
 
     def _save_files(self, chart: Any, folder: Path) -> None:
-        if (data := chart.data).empty:
+        data = chart.data
+        if data.empty:
             raise InputError("the figure holds no numbers; draw with a Chart's panels, or give each line a label")
         if self.build["draft"]:
             chart.figure.text(0.5, 0.5, "DRAFT", size=60, alpha=0.12, rotation=25, ha="center", va="center")
@@ -182,7 +198,8 @@ class Page:
 
     def table(self, table: "pd.DataFrame") -> None:
         """Show a small table of text or numbers. Its index is the first column."""
-        rows = [[table.index.name or "", *table.columns], ["---"] * (1 + table.shape[1]), *table.itertuples()]
+        header = [table.index.name or "", *table.columns]
+        rows = [header, ["---"] * len(header), *table.itertuples()]
         _show("table", markdown="\n".join(f"| {' | '.join(map(str, row))} |" for row in rows))
 
     def rule(self, *methods: Any, folded: bool = False) -> None:
@@ -193,7 +210,8 @@ class Page:
 
     def diagram(self, name: str, caption: str) -> None:
         """Show one of the book's drawings."""
-        style, drawing = ((BOOK / "diagrams" / file).read_text("utf-8") for file in ("style.css", f"{name}.svg"))
+        style = (BOOK / "diagrams" / "style.css").read_text("utf-8")
+        drawing = (BOOK / "diagrams" / f"{name}.svg").read_text("utf-8")
         figure = f'<figure class="diagram">{drawing}<figcaption>{html.escape(caption)}</figcaption></figure>'
         _show("html", html=f"<style>{style}</style>{figure}")
 
@@ -207,9 +225,9 @@ class Page:
         """The runs, seed and settings under which the paper's claims are checked."""
         from ..papers.study import Study
 
-        space = self.namespace
-        settings = space.get("agent_settings", {}) if self.usual_task else {}  # a variant's are unknown to it
-        return Study(space.get("runs", 1), space["seed"], **settings)
+        # The settings of a reader's variant would be unknown to it.
+        settings = self.namespace.get("agent_settings", {}) if self.usual_task else {}
+        return Study(self.namespace.get("runs", 1), self.namespace["seed"], **settings)
 
     def check(self, *claims: "Claim", on: Any = None) -> None:
         """Show the verdicts on these claims, if the task is the one that they are about.

@@ -33,6 +33,10 @@ def packages() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: metadata.version(name) for name in PACKAGES.split()}
 
 
+def _git(*arguments: str) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(["git", "--no-optional-locks", *arguments], cwd=ROOT, capture_output=True)
+
+
 @cache
 def revision() -> dict[str, Any]:
     """The version, and the commit if it is known."""
@@ -43,12 +47,10 @@ def revision() -> dict[str, Any]:
         if "vcs_info" in origin:
             found |= {"commit": origin["vcs_info"]["commit_id"], "uncommitted_changes": False}
     elif (ROOT / ".git").exists() and shutil.which("git"):
-        head, status = (
-            subprocess.run(["git", "--no-optional-locks", *command], cwd=ROOT, capture_output=True)
-            for command in (["rev-parse", "HEAD"], ["status", "--porcelain"])
-        )
+        head = _git("rev-parse", "HEAD")
         if head.returncode == 0:
-            found |= {"commit": head.stdout.decode().strip(), "uncommitted_changes": bool(status.stdout)}
+            changes = _git("status", "--porcelain").stdout
+            found |= {"commit": head.stdout.decode().strip(), "uncommitted_changes": bool(changes)}
     return found
 
 

@@ -24,15 +24,16 @@ REVISED = {
 PHASES = "levels such as the optimum are now drawn for each phase"
 
 
+def _levels_vary(task: Any) -> bool:
+    return any(task.levels(phase) != task.levels() for phase in range(len(task.stretches)))
+
+
 def why_revised(record: dict[str, Any], task: Any) -> str | None:
     """Why this record's data may differ now. `task` is the one that its parameters describe, if any."""
     version = str(record.get("version"))
     reason = REVISED.get(version, {}).get(record["id"])
-    if (
-        not reason
-        and version == "1.0.0"
-        and task
-        and any(task.levels(i) != task.levels() for i in range(len(task.stretches)))
-    ):
+    if not reason and version == "1.0.0" and task and _levels_vary(task):
         reason = PHASES
-    return reason and f"This figure was revised on purpose: {reason}. Release {version} reproduces the record."
+    if not reason:
+        return None
+    return f"This figure was revised on purpose: {reason}. Release {version} reproduces the record."
