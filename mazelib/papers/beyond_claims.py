@@ -54,7 +54,8 @@ def _near_optimum(results: Excess, family: str, limit: float, condition: str = "
     fresh, papers = results
     tests = []
     for shortest, longest in ((1, 5), (6, 64), (65, 128)):
-        if len(rows := fresh[family][fresh[family]["period"].between(shortest, longest)]):
+        rows = fresh[family][fresh[family]["period"].between(shortest, longest)]
+        if not rows.empty:
             worst = Estimate(*rows.loc[rows["value"].idxmax(), ["value", "low", "high"]])
             what = f"excess steps on the worst of {len(rows)} fresh tasks with a period of {shortest}–{longest}"
             tests.append(at_most(what + condition, worst, limit, ".2%"))

@@ -7,7 +7,7 @@ from ..agents import Episodic, ProfitSharing
 from ..measures.speed import convergence_rates
 from ..stats import Estimate, mean, ratio, window
 from ..tasks import MazeTask
-from . import episodic_experiments as ex
+from . import episodic_experiments as experiments
 from .episodic_experiments import CROSS, CROSS_PRETRAINED, EARLY, LATE, NESTED, T_PRETRAINED, WHOLE, T, conditions
 from .study import Study
 from .verdicts import (
@@ -33,10 +33,12 @@ from .verdicts import (
 def steps(
     study: Study, task: MazeTask, periods: tuple[int, int | None], agent: Any = Episodic, phase: str = "main"
 ) -> Any:
+    """Each run's mean steps per trial in these periods."""
     return window(study.table(task, agent), "steps", *periods, phase)
 
 
 def all_predicted(study: Study, task: MazeTask, first: int, last: int, **changes: Any) -> Any:
+    """For each run, whether it predicted the goal throughout these periods."""
     return window(study.table(task, Episodic, **changes), "predicted", first, last) == 1
 
 
@@ -55,12 +57,13 @@ def _pretraining_shortens(study: Study, task: MazeTask) -> Test:
 @claim("E01", "§2.5, Fig. 5", REPRODUCED, EXAMPLE)
 def worked_example(study: Study) -> list[Test]:
     """In the worked example, three episodes give four units, and the merged one has the highest value."""
-    example = ex.worked_example(study)
+    example = experiments.worked_example(study)
     if example is None:
         return [at_least("runs in 10,000 that follow the example", Estimate.exact(0), 1, ".0f")]
     made = example.units.query("step <= 17")
     merged = made["source"] == "merge"
-    lead = made["value"].where(merged, 0).max() - made["value"][~merged].max()
+    best_merged = made["value"].where(merged, 0).max()  # 0 if there is none
+    lead = best_merged - made["value"][~merged].max()
     return [
         within("units after the third episode", Estimate.exact(len(made)), 4, 4, ".0f"),
         above("the merged unit's lead in value", Estimate.exact(lead), 0, ".3f"),
@@ -127,16 +130,15 @@ def predicts(study: Study) -> list[Test]:
 def slower_learning(study: Study) -> list[Test]:
     """Pre-training slows learning slightly."""
     plain, pretrained = (1 - window(study.table(task, Episodic), "predicted", 1, 30) for task in (T, T_PRETRAINED))
-    return [
-        strictly_within("unpredicted periods among the first 30, with ÷ without", ratio(pretrained, plain), 1, MUCH)
-    ]
+    what = "unpredicted periods among the first 30, with ÷ without"
+    return [strictly_within(what, ratio(pretrained, plain), 1, MUCH)]
 
 
 @claim("E11", "§3.3, Figs 9, 10", REPRODUCED, EXAMPLE)
 def typical_solutions(study: Study) -> list[Test]:
     """A pre-trained agent can end on one three-episode unit, merged from units of its pre-training, and an agent
     without pre-training on a long unit."""
-    plain, pretrained = (ex.outcomes(study, task) for task in (T, T_PRETRAINED))
+    plain, pretrained = (experiments.outcomes(study, task) for task in (T, T_PRETRAINED))
     neat = pretrained["one_period"] & (pretrained["reused"] == len(T.pattern))
     return [
         above("pre-trained agents that end on such a unit", mean(neat), 0, ".1%"),
@@ -147,8 +149,8 @@ def typical_solutions(study: Study) -> list[Test]:
 @claim("E20", "§3.3", REPRODUCED)
 def reuse_matters(study: Study) -> list[Test]:
     """Units from pre-training are reused, and it matters that the old sequences are parts of the new one."""
-    related, unrelated = (steps(study, task, WHOLE) for task in (ex.RELATED, ex.UNRELATED))
-    reuses = ex.outcomes(study, T_PRETRAINED)["first_merge_reuses"]
+    related, unrelated = (steps(study, task, WHOLE) for task in (experiments.RELATED, experiments.UNRELATED))
+    reuses = experiments.outcomes(study, T_PRETRAINED)["first_merge_reuses"]
     return [
         above("agents whose first merge in the main task reuses such a unit", mean(reuses), TYPICALLY, ".1%"),
         above(
@@ -173,7 +175,8 @@ def errors_stop(study: Study) -> list[Test]:
         halfway, end = (all_predicted(study, task, last - 19, last) for last in (1500, 3000))
         test = at_least(f"agents with no error in the last 20 of 3000 periods, {name}", mean(end), NEARLY_ALL, ".1%")
         # The paper sets no deadline, so a share that is still rising has not failed.
-        tests.append(test._replace(undecided=test.outcome == "fails" and mean(end * 1.0 - halfway).low > 0))
+        is_rising = mean(end.astype(float) - halfway).low > 0
+        tests.append(test._replace(undecided=test.outcome == "fails" and is_rising))
     return tests
 
 
@@ -186,8 +189,9 @@ def cross_steps(study: Study) -> list[Test]:
 @claim("E15", "§3.5, Fig. 14", REPRODUCED, EXAMPLE)
 def choices_narrow(study: Study) -> list[Test]:
     """An agent can narrow its choices to recent units, and end on a combination of several."""
-    found = ex.outcomes(study, CROSS)
-    recent, several = found["recent"].dropna(), found["converged"] & (found["units"] > 1)
+    found = experiments.outcomes(study, CROSS)
+    recent = found["recent"].dropna()
+    several = found["converged"] & (found["units"] > 1)
     return [
         above("replays before the last error that use the newer half of the units", mean(recent), TYPICALLY, ".1%"),
         above("agents that converge on two units or more", mean(several), 0, ".1%"),
@@ -197,8 +201,8 @@ def choices_narrow(study: Study) -> list[Test]:
 @claim("E16", "§4.1", REPRODUCED)
 def structure_and_pretraining(study: Study) -> list[Test]:
     """A doubly periodic task after pre-training is learned much faster than a plain 42-trial one without."""
-    nested = convergence_rates(ex.structure_table(study, NESTED, False))
-    plain = convergence_rates(ex.structure_table(study, replace(NESTED, pretrain=""), True))
+    nested = convergence_rates(experiments.structure_table(study, NESTED, False))
+    plain = convergence_rates(experiments.structure_table(study, replace(NESTED, pretrain=""), True))
     # A ratio is unstable when its divisor is near 0, so test "twice as large" as a difference.
     what = "runs that converge in 100 periods of trying, beyond twice the plain task's rate"
     return [above(what, mean(nested - MUCH * plain), 0, ".3f")]
@@ -207,7 +211,7 @@ def structure_and_pretraining(study: Study) -> list[Test]:
 @claim("E17", "§4.1", NOT_REPRODUCED)
 def three_trial_pieces(study: Study) -> list[Test]:
     """Pre-trained agents find their solution by cutting the doubly periodic task into three-trial pieces."""
-    share = ex.outcomes(study, NESTED).query("converged")["three_trials"].dropna()
+    share = experiments.outcomes(study, NESTED).query("converged")["three_trials"].dropna()
     what = "in runs that find a solution, replays on the way there that use a three-trial unit"
     return [above(what, mean(share), TYPICALLY, ".1%")]
 
@@ -215,19 +219,16 @@ def three_trial_pieces(study: Study) -> list[Test]:
 @claim("E18", "§4.2", REPRODUCED)
 def units_multiply(study: Study) -> list[Test]:
     """Random transitions would make units multiply without end."""
-    tables = (study.table(replace(ex.T_LONG, slip=slip), Episodic) for slip in (0.0, 0.1))
-    firm, slippery = (ex.units_at(table, 2000) - ex.units_at(table, 1900) for table in tables)
-    return [
-        above(
-            "units still made in periods 1901–2000 with slip 0.1, beyond those without", mean(slippery - firm), 0, ".1f"
-        )
-    ]
+    tables = (study.table(replace(experiments.T_LONG, slip=slip), Episodic) for slip in (0.0, 0.1))
+    firm, slippery = (experiments.units_at(table, 2000) - experiments.units_at(table, 1900) for table in tables)
+    what = "units still made in periods 1901–2000 with slip 0.1, beyond those without"
+    return [above(what, mean(slippery - firm), 0, ".1f")]
 
 
 @claim("E19", "§4.3", REPRODUCED)
 def more_pretraining(study: Study) -> list[Test]:
     """Adding ABAB… to the pre-training helps a little, but not as far as the optimum."""
-    usual, more = steps(study, T_PRETRAINED, LATE), steps(study, ex.T_ALTERNATED, LATE)
+    usual, more = steps(study, T_PRETRAINED, LATE), steps(study, experiments.T_ALTERNATED, LATE)
     return [
         strictly_within("steps in periods 101–200, with ÷ without the extra phase", ratio(more, usual), 1 / MUCH, 1),
         above("steps with the extra phase", mean(more), T.optimum),

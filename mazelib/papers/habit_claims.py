@@ -23,7 +23,10 @@ from .verdicts import (
     claim,
 )
 
-FORMED, LATE = (551, 600), (951, 1000)
+# Spans of episodes.
+WHOLE = (1, 1000)
+FORMED = (551, 600)  # the habits have formed by then
+LATE = (951, 1000)
 
 
 def reward(study: Study, task: CliffTask, agent: Any, episodes: tuple[int, int], **changes: Any) -> Any:
@@ -50,21 +53,21 @@ def habit_use(study: Study, task: CliffTask) -> habits.HabitUse:
 @claim("H01", "§4, §5", PARTLY, CITED)
 def timer_matches_traces(study: Study) -> list[Test]:
     """Q-Timer does about as well as Sarsa(λ)."""
-    return [
-        about(
-            f"reward over all episodes, Q-Timer ÷ Sarsa(λ), {name}",
-            ratio(*(reward(study, task, agent, (1, 1000)) for agent in (QTimer, SarsaLambda))),
-        )
-        for name, task in tasks(study)
-    ]
+    tests = []
+    for name, task in tasks(study):
+        timers, traces = (reward(study, task, agent, WHOLE) for agent in (QTimer, SarsaLambda))
+        tests.append(about(f"reward over all episodes, Q-Timer ÷ Sarsa(λ), {name}", ratio(timers, traces)))
+    return tests
 
 
 @claim("H02", "§6.1, Fig. 4", REPRODUCED)
 def habits_start_at_turns(study: Study) -> list[Test]:
     """On the plain task, habits start at the turns, and hardly at all between them."""
-    use, grid = habit_use(study, study.cliffs[0]), study.cliffs[0].grid
-    own, mean_map = habits.between_to_turns(use, grid), habits.between_to_turns(use, grid, shared=True)
-    turns, _ = habits.use_along_routes(use, grid)
+    task = study.cliffs[0]
+    use = habit_use(study, task)
+    own = habits.between_to_turns(use, task.grid)
+    mean_map = habits.between_to_turns(use, task.grid, shared=True)
+    turns, _ = habits.use_along_routes(use, task.grid)
     return [
         above("habit use at the turns of a run's own route", mean(turns), TYPICALLY, ".1%"),
         at_most("use between those turns ÷ use at them", own, 1 / MUCH, ".3f"),
@@ -86,11 +89,12 @@ def learns_the_condition(study: Study) -> list[Test]:
 @claim("H04", "§7", INCONCLUSIVE)
 def habits_do_not_improve(study: Study) -> list[Test]:
     """A habit, once formed, does not improve."""
-    what = "share of its gap to the optimum that the usual route closes after episodes 551–600, {}"
-    closed = {
-        name: habits.gap_closed(study.table(task, HabitFormer), task, FORMED, LATE) for name, task in tasks(study)
-    }
-    return [at_most(what.format(name), share, ABOUT, ".1%") for name, share in closed.items()]
+    what = "share of its gap to the optimum that the usual route closes after episodes 551–600"
+    tests = []
+    for name, task in tasks(study):
+        closed = habits.gap_closed(study.table(task, HabitFormer), task, FORMED, LATE)
+        tests.append(at_most(f"{what}, {name}", closed, ABOUT, ".1%"))
+    return tests
 
 
 @claim("H05", "§7.2, Fig. 6", REPRODUCED)

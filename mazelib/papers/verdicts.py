@@ -7,20 +7,28 @@ from typing import Any, NamedTuple
 
 from ..stats import Estimate, TooFew
 
-REPRODUCED, PARTLY, NOT_REPRODUCED, INCONCLUSIVE = VERDICTS = ("reproduced", "partly", "not reproduced", "inconclusive")
+REPRODUCED = "reproduced"
+PARTLY = "partly"
+NOT_REPRODUCED = "not reproduced"
+INCONCLUSIVE = "inconclusive"
+VERDICTS = (REPRODUCED, PARTLY, NOT_REPRODUCED, INCONCLUSIVE)
 # What the four verdicts are called for a paper's claim, for a check that is not counted as one, and for our own target.
 WORDS = {
     "claim": VERDICTS,
     "check": ("confirmed", "partly confirmed", "not confirmed", INCONCLUSIVE),
     "target": ("met", "partly met", "missed", INCONCLUSIVE),
 }
-SET_UP, EXAMPLE, CITED = (
-    "it checks our set-up",
-    "the paper says it of one example",
-    "the paper cites it from earlier work",
-)
+
+# Why a statement is checked, but not counted as a claim.
+SET_UP = "it checks our set-up"
+EXAMPLE = "the paper says it of one example"
+CITED = "the paper cites it from earlier work"
+
 # The papers' words, as numbers.
-NEARLY_ALL, TYPICALLY, ABOUT, MUCH = 0.95, 0.5, 0.1, 2.0
+NEARLY_ALL = 0.95  # a share
+TYPICALLY = 0.5  # a share
+ABOUT = 0.1  # a relative difference
+MUCH = 2.0  # a factor
 
 
 class Test(NamedTuple):
@@ -28,10 +36,10 @@ class Test(NamedTuple):
 
     what: str
     estimate: Estimate
-    needs: str
+    needs: str  # the range, in words
     low: float
     high: float
-    form: str
+    form: str  # how to format the estimate
     undecided: bool = False  # whatever the estimate
 
     @property
@@ -41,7 +49,13 @@ class Test(NamedTuple):
             return "open"
         if self.low <= self.estimate.low and self.estimate.high <= self.high:
             return "holds"
-        return "fails" if self.estimate.high < self.low or self.estimate.low > self.high else "open"
+        if self.estimate.high < self.low or self.estimate.low > self.high:
+            return "fails"
+        return "open"
+
+    def in_words(self) -> dict[str, str]:
+        measured = format(self.estimate, self.form)
+        return {"what": self.what, "needs": self.needs, "measured": measured, "outcome": self.outcome}
 
 
 def _shown(limit: float, form: str) -> str:
@@ -79,9 +93,11 @@ def about(what: str, estimate: Estimate, target: float = 1, form: str = ".2f") -
 
 def verdict(tests: list[Test]) -> str:
     outcomes = {test.outcome for test in tests}
-    if outcomes >= {"holds", "fails"}:
+    if "holds" in outcomes and "fails" in outcomes:
         return PARTLY
-    return INCONCLUSIVE if "open" in outcomes else REPRODUCED if "holds" in outcomes else NOT_REPRODUCED
+    if "open" in outcomes:
+        return INCONCLUSIVE
+    return REPRODUCED if "holds" in outcomes else NOT_REPRODUCED
 
 
 @dataclass(frozen=True)
@@ -95,21 +111,34 @@ class Claim:
 
     @property
     def kind(self) -> str:
-        return "check" if self.uncounted else "target" if self.where.startswith("beyond") else "claim"
+        if self.uncounted:
+            return "check"
+        return "target" if self.where.startswith("beyond") else "claim"
 
     def check(self, on: Any) -> dict[str, Any]:
         tests = self.measure(on)
-        rows = [
-            {"what": t.what, "needs": t.needs, "measured": format(t.estimate, t.form), "outcome": t.outcome}
-            for t in tests
-        ]
-        evidence = "; ".join("{what}: {measured}, needs {needs}".format(**row) for row in rows)
-        stated = {name: getattr(self, name) for name in ("id", "where", "claim", "kind", "uncounted")}
-        grade, words = verdict(tests), dict(zip(VERDICTS, WORDS[self.kind], strict=True))
-        found = {"grade": grade, "verdict": words[grade], "assumed": words[self.assumed]}
-        return {**stated, **found, "evidence": evidence, "tests": rows}
+        rows = [test.in_words() for test in tests]
+        grade = verdict(tests)
+        words = dict(zip(VERDICTS, WORDS[self.kind], strict=True))
+        return {
+            "id": self.id,
+            "where": self.where,
+            "claim": self.claim,
+            "kind": self.kind,
+            "uncounted": self.uncounted,
+            "grade": grade,  # one of `VERDICTS`, whatever the kind
+            "verdict": words[grade],
+            "assumed": words[self.assumed],
+            "evidence": "; ".join("{what}: {measured}, needs {needs}".format(**row) for row in rows),
+            "tests": rows,
+        }
 
 
 def claim(id: str, where: str, assumed: str, uncounted: str = "") -> Callable[[Callable[[Any], list[Test]]], Claim]:
     """Make a claim from a function, whose docstring is our paraphrase and whose tests are the criterion."""
-    return lambda measure: Claim(id, where, " ".join(str(measure.__doc__).split()), assumed, measure, uncounted)
+
+    def make_claim(measure: Callable[[Any], list[Test]]) -> Claim:
+        paraphrase = " ".join(str(measure.__doc__).split())
+        return Claim(id, where, paraphrase, assumed, measure, uncounted)
+
+    return make_claim

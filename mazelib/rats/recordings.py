@@ -1,4 +1,4 @@
-"""The recordings, from a clone of their authors' repository."""
+"""The recordings, from a clone of their authors' repository, dbkastner/CBAS."""
 
 import hashlib
 import io
@@ -11,7 +11,7 @@ from ..choices.reading import read_choices
 from ..files import read_text
 from ..tasks import ChoiceTask
 
-REPOSITORY, COMMIT = "dbkastner/CBAS", "dd36ec1dd323f016084fc8253065b3d4222bfb84"
+COMMIT = "dd36ec1dd323f016084fc8253065b3d4222bfb84"
 # The SHA-256 of the rats' files in order, and then of their list, with Unix line ends.
 CHECKSUM = "a63b5fc8afcfa9db90b6b088b7b07ad323a99a20bbf91b0d2df65eb029acc806"
 RATS = 105

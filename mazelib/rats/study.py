@@ -13,26 +13,28 @@ from ..simulation import simulate
 from .recordings import CENTRE, LEFT, RIGHT, w_track
 from .variants import Familiar, HabitAlone, Replanning, WithHabit
 
-BLOCK, RUNS_PER_RAT = 50, 5
+BLOCK = 50  # the visits behind each point of a curve
+RUNS_PER_RAT = 5
 EARLY = 300  # visits
-COPY_COUNTS, RATS_FOR_COPIES = (25, 40, 100, 400, 1600), 10
+COPY_COUNTS = (25, 40, 100, 400, 1600)
+RATS_FOR_COPIES = 10
 KINDS = ("correct", "off the W", "skips the centre", "same side again")
 
 
 class Rival(NamedTuple):
     agent: Any
-    free: Any = None  # its usual settings
+    free: Any = None  # as `fit` takes it; by default, the agent's usual settings
     copies: int = COPIES
 
 
 Q_SETTINGS = ["alpha", "beta", "gamma"]
-PLAN_SETTINGS = dict.fromkeys(["epsilon", "initial_trust", "trust_gain"])
+# A range of None is the setting's usual one.
+EPISODIC_RANGES = {"epsilon": None, "initial_trust": None, "trust_gain": None, "merge_cap": (0, 60), "jitter": (0, 20)}
+HABIT_RANGES = {"alpha": None, "gamma": None, "epsilon": None, "L": (1, 30), "habits_after": (0, 1500)}
 RIVALS = {
-    "Episodic": Rival(Episodic(), PLAN_SETTINGS | {"merge_cap": (0, 60), "jitter": (0, 20)}),
+    "Episodic": Rival(Episodic(), EPISODIC_RANGES),
     "Profit Sharing": Rival(ProfitSharing()),
-    "Habit-Former": Rival(
-        HabitFormer(), dict.fromkeys(["alpha", "gamma", "epsilon"]) | {"L": (1, 30), "habits_after": (0, 1500)}, 40
-    ),
+    "Habit-Former": Rival(HabitFormer(), HABIT_RANGES, copies=40),
     "Softmax-Q, memory 1": Rival(SoftmaxQ(memory=1), Q_SETTINGS),
     "Softmax-Q, memory 2": Rival(SoftmaxQ(memory=2), Q_SETTINGS),
     "Choice kernel, memory 2": Rival(ChoiceKernel(memory=2)),
@@ -47,7 +49,8 @@ LEFT_TO_THEMSELVES = ("Episodic", "Profit Sharing", "Habit-Former", "Softmax-Q, 
 
 def kinds_of_visit(visits: pd.DataFrame, who: str) -> pd.DataFrame:
     """The visits, with a column of true or false for each of the `KINDS`. `who` is the column of the rat or the run."""
-    arm, session = visits["choice"].cat.codes, [visits[who], visits["session"]]
+    arm = visits["choice"].cat.codes
+    session = [visits[who], visits["session"]]
     is_outer = arm.isin([LEFT, RIGHT])
     from_centre = arm.groupby(session).shift() == CENTRE
     last_outer = arm.where(is_outer).groupby(session).ffill().groupby(session).shift()
@@ -69,9 +72,8 @@ def fit_rivals(choices: pd.DataFrame, workers: int | None) -> pd.DataFrame:
         fit(choices, agent, track=True, free=free, copies=copies, workers=workers).assign(agent=name)
         for name, (agent, free, copies) in RIVALS.items()
     ]
-    return pd.concat(tables, ignore_index=True).drop(
-        columns=["log_likelihood", "aic", "bic", "free", "options", "track"]
-    )
+    unused = ["log_likelihood", "aic", "bic", "free", "options", "track"]
+    return pd.concat(tables, ignore_index=True).drop(columns=unused)
 
 
 def behaviour(choices: pd.DataFrame) -> pd.DataFrame:
@@ -97,11 +99,12 @@ def situations(choices: pd.DataFrame, fits: pd.DataFrame, workers: int | None) -
 
 def by_copies(choices: pd.DataFrame, fits: pd.DataFrame, workers: int | None) -> pd.DataFrame:
     """The first rats' bits at their fitted settings, with fewer and more copies, on a seed that the fit did not see."""
-    choices, tables = choices[choices["subject"].astype(int) < RATS_FOR_COPIES], []
+    choices = choices[choices["subject"].astype(int) < RATS_FOR_COPIES]
+    tables = []
     for name in ("Episodic", "Habit-Former", "Episodic, familiar"):
+        agent, own = RIVALS[name].agent, _own(fits, name)
         for copies in COPY_COUNTS:
-            options: Any = {"fits": _own(fits, name), "copies": copies, "seed": 1, "workers": workers}
-            led = replay(choices, RIVALS[name].agent, track=True, **options)
+            led = replay(choices, agent, track=True, fits=own, copies=copies, seed=1, workers=workers)
             bits = (-np.log2(led["p"])).groupby(led["subject"]).mean().rename("bits")
             tables.append(bits.reset_index().assign(agent=name, copies=copies))
     return pd.concat(tables, ignore_index=True)
@@ -111,7 +114,8 @@ def curves(choices: pd.DataFrame, fits: pd.DataFrame) -> pd.DataFrame:
     """Each kind of visit over time: for the rats, and for agents that choose for themselves in each rat's sessions."""
     runs: dict[str, list[pd.DataFrame]] = {name: [] for name in ("Episodic, as in the paper", *LEFT_TO_THEMSELVES)}
     for rat, visits in choices.groupby("subject", sort=False):
-        task, seed = w_track(visits.groupby("session").size().tolist()), int(rat)
+        task = w_track(visits.groupby("session").size().tolist())
+        seed = int(rat)
         runs["Episodic, as in the paper"].append(simulate(task, Episodic(), RUNS_PER_RAT, seed).assign(subject=rat))
         for name in LEFT_TO_THEMSELVES:
             own = _own(fits[fits["subject"] == rat], name)

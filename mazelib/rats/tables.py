@@ -42,9 +42,10 @@ def check(clone: Path, workers: int | None) -> list[str]:
     from .recordings import load
     from .study import study
 
-    choices, differences = load(clone), []
+    choices = load(clone)
+    differences = []
     for name, table in study(choices[choices["subject"].isin(SAMPLE)], workers).items():
-        if "subject" in table:
+        if "subject" in table:  # the curves pool all the rats, so a sample cannot check them
             old = stored(name).query("subject in @SAMPLE").reset_index(drop=True)
             new = pd.read_csv(io.StringIO(_as_stored(table)), dtype=old.dtypes.to_dict())
             try:
