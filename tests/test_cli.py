@@ -42,7 +42,7 @@ def test_run_writes_what_simulate_returns(mazelib, tmp_path, options, task, agen
     expected = ml.simulate(task, agent, 150, 2)
     written = pd.read_csv(tmp_path / "a.csv")
     pd.testing.assert_frame_equal(written.astype(expected.dtypes.to_dict()), expected, rtol=1e-14)
-    assert f"{expected.truncated.sum()} truncated" in done.stdout
+    assert f"{expected.truncated.sum():,} truncated" in done.stdout
     assert sorted(os.listdir(tmp_path)) == ["a.csv", "a.svg"]
 
 

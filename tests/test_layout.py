@@ -23,7 +23,9 @@ def imports(name):
             found |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
             source = resolve_name("." * node.level + (node.module or ""), package)
-            found |= {inner if (inner := f"{source}.{alias.name}") in MODULES else source for alias in node.names}
+            for alias in node.names:
+                submodule = f"{source}.{alias.name}"
+                found.add(submodule if submodule in MODULES else source)
     return found
 
 
@@ -39,6 +41,7 @@ def test_there_is_no_import_circle():
 def test_each_room_knows_only_what_it_may():
     assert users_of("numba") == {"engine"}
     assert users_of("mazelib.publish") == {"cli", "publish", "rats"}
+    assert users_of("mazelib.cli") == {"cli", "__main__"}
     assert not {"agents", "tasks", "basics"} & (users_of("mazelib.engine") | users_of("mazelib.plot"))
     assert "agents" not in users_of("mazelib.tasks") and "tasks" not in users_of("mazelib.agents")
 

@@ -18,7 +18,8 @@ def add_fit(commands: Commands) -> None:
     add("file", type=any_path, metavar="FILE", help="a row for each choice: CSV, TSV or .xlsx")
     add("--agent", action="append", type=expanduser, help="a name or FILE.py:CLASS, once for each (default: softmax-q)")
     arguments.add_parameters(parser, "hold a setting at this value, in each agent that has it")
-    add("--free", action="append", metavar="NAME[=LOW:HIGH]", help="fit these, and the usual ones if it names none")
+    about_free = "settings to fit; an agent's usual ones are fitted too, unless you name some of them"
+    add("--free", action="append", metavar="NAME[=LOW:HIGH]", help=about_free)
     add("--copies", type=int, default=100, help="of an agent with hidden random state (default: 100)")
     arguments.add_seed(parser)
     arguments.add_workers(parser)
