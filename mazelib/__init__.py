@@ -14,8 +14,12 @@ def __getattr__(name: str) -> Any:
     return import_module("importlib.metadata").version("maze-companion") if name == "__version__" else _load(name)
 
 
-# In Jupyter a task shows itself as a picture.
-if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
-    _shell.display_formatter.formatters["image/png"].for_type_by_name(
+def load_ipython_extension(shell: Any) -> None:
+    """In Jupyter a task shows itself as a picture."""
+    shell.display_formatter.formatters["image/png"].for_type_by_name(
         "mazelib.tasks.base", "Task", lambda task: import_module("mazelib.plot").picture(task)
     )
+
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    load_ipython_extension(_shell)

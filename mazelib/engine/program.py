@@ -87,6 +87,13 @@ def _cached(function: Any) -> Any:
     config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
-        return numba.njit(cache=folder.is_dir() and os.access(folder, os.W_OK), nogil=True)(function)
+        return numba.njit(cache=folder.is_dir() and os.access(folder, os.W_OK), nogil=True, no_cfunc_wrapper=True)(
+            function
+        )
     finally:
         config.CACHE_DIR = usual
+
+
+def warm_up() -> None:
+    """Have numba load its tables, which it otherwise does for a process's first program."""
+    numba.njit(lambda: None)()

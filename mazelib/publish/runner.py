@@ -5,18 +5,16 @@ import logging
 import os
 import re
 import shutil
-import subprocess
 import sys
 import sysconfig
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from pathlib import Path
-from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import checks
 from ..checks import InputError
@@ -24,8 +22,11 @@ from ..files import PACKAGE, digest
 from .notebooks import Notebook
 from .project import BOOK, packages
 
+if TYPE_CHECKING:
+    from .kernels import Kernels
+
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-IN_KERNELS = ("notebooks.py", "page.py", "runner.py")
+IN_KERNELS = ("notebooks.py", "page.py", "runner.py", "forked.py")
 
 
 @cache
@@ -69,6 +70,11 @@ class Result:
         return self.folder / f"figure{suffix}"
 
     @property
+    def is_current(self) -> bool:
+        key = self.folder / "key"
+        return key.exists() and key.read_text() == self.run.key
+
+    @property
     def report(self) -> dict[str, Any]:
         path = self.folder / "report.json"
         return json.loads(path.read_text("utf-8")) if path.exists() else {"claims": [], "notes": []}
@@ -80,102 +86,82 @@ def _matplotlibrc() -> str:
     return str(Path(matplotlib.matplotlib_fname()).resolve())
 
 
-class Kernels:
-    """Starts kernels of this very Python, whatever Jupyter has registered, and can end them all at once."""
-
-    def __init__(self, workers: int) -> None:
-        self.workers, self.started, self.lock, self.ended = workers, list[Any](), Lock(), False
-
-    def start(self, run: Run, folder: Path) -> Any:
-        from jupyter_client.kernelspec import KernelSpecManager
-        from jupyter_client.manager import KernelManager
-
-        manager = KernelManager(
-            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
-            client_class="jupyter_client.asynchronous.AsyncKernelClient",
-            connection_file=str(folder / "cwd" / "kernel.json"),
-        )
-        options = {name: getattr(run, name) for name in ("draft", "for_site", "width")}
-        if run.notebook.home:
-            options |= {"own": True, "own_changes": run.notebook.departures(run.changes)}
-        environment = os.environ | {
-            "MAZELIB_RUN": json.dumps({"folder": str(folder), **options}),
-            "MATPLOTLIBRC": _matplotlibrc() if run.styled else os.devnull,
-            "OPENBLAS_NUM_THREADS": "1",  # its idle threads would spin on the other notebook's core
-            "MAZELIB_WORKERS": str(self.workers),
-            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-            "IPYTHONDIR": str(folder / "cwd"),
-            "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", ""),
-        }
-        with self.lock:
-            if self.ended:
-                raise InterruptedError
-            manager.start_kernel(env=environment, cwd=run.notebook.home or folder / "cwd", stderr=subprocess.DEVNULL)
-            self.started.append(manager.provisioner.process)  # type: ignore[union-attr]
-        return manager
-
-    def end(self) -> None:
-        with self.lock:
-            self.ended = True
-            for process in self.started:
-                process.kill()
-                process.wait()
+def _environment(run: Run, folder: Path, workers: int) -> dict[str, str]:
+    """What a kernel is told. `Page` reads MAZELIB_RUN."""
+    options = {"folder": str(folder), "draft": run.draft, "for_site": run.for_site, "width": run.width}
+    if run.notebook.home:
+        options |= {"own": True, "own_changes": run.notebook.departures(run.changes)}
+    return os.environ | {
+        "MAZELIB_RUN": json.dumps(options),
+        "MATPLOTLIBRC": _matplotlibrc() if run.styled else os.devnull,
+        "OPENBLAS_NUM_THREADS": "1",  # its idle threads would spin on the other notebook's core
+        "MAZELIB_WORKERS": str(workers),
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "IPYTHONDIR": str(folder / "cwd"),
+        "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", ""),
+    }
 
 
-def _execute(run: Run, folder: Path, kernels: Kernels) -> float:
-    began = time.perf_counter()
-    (folder / "cwd").mkdir(parents=True)
-    manager = kernels.start(run, folder)  # it warms up while we import
-    import jupytext
+def _pass_on_warnings(executed: Any, id: str) -> None:
+    for cell in executed.cells:
+        said = "".join(output.text for output in cell.get("outputs", ()) if output.get("name") == "stderr")
+        for warning in re.findall(r"Warning: (.*)", said):
+            print(f"Warning from {id}: {warning}", file=sys.stderr)
+
+
+def _tidy(executed: Any) -> None:
+    """Paths, times, progress bars and random names would only make two equal notebooks differ."""
+    executed.metadata = {"kernelspec": KERNEL, "language_info": executed.metadata.language_info}
+    for number, cell in enumerate(executed.cells):
+        cell.id = f"cell-{number}"
+        cell.metadata = {key: value for key, value in cell.metadata.items() if key in ("tags", "alt")}
+        if "remove-input" in cell.metadata.get("tags", ()):
+            cell.metadata["jupyter"] = {"source_hidden": True}
+        if "outputs" in cell:
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+
+
+def _execute(run: Run, folder: Path, kernels: "Kernels", workers: int) -> float:
+    """Run a notebook into a folder. Returns the seconds that it took."""
+    began, scratch = time.perf_counter(), folder / "cwd"
+    scratch.mkdir(parents=True)
+    manager = kernels.start(scratch / "kernel.json", run.notebook.home or scratch, _environment(run, folder, workers))
+    import jupytext  # while the kernel warms up
     import nbformat
     import papermill
 
     source = jupytext.reads(run.notebook.text, "py:percent")
     source.metadata = {"kernelspec": KERNEL}
     try:
-        done = papermill.execute_notebook(source, None, run.changes, progress_bar=False, km=manager)
+        executed = papermill.execute_notebook(source, None, run.changes, progress_bar=False, km=manager)
     except papermill.PapermillExecutionError as error:
         raise InputError(f"notebook {run.notebook.id} failed: {error.ename}: {error.evalue}") from None
     except RuntimeError as error:  # the kernel died
         raise InputError(f"notebook {run.notebook.id} failed: {error}") from None
     finally:
         manager.shutdown_kernel(now=True)
-    # Paths, times, progress bars and random names would only make two equal notebooks differ.
-    done.metadata = nbformat.from_dict({"kernelspec": KERNEL, "language_info": done.metadata.language_info})
-    for number, cell in enumerate(done.cells):
-        cell.id = f"cell-{number}"
-        cell.metadata = {key: value for key, value in cell.metadata.items() if key in ("tags", "alt")}
-        if "remove-input" in cell.metadata.get("tags", ()):
-            cell.metadata["jupyter"] = {"source_hidden": True}
-        if "outputs" in cell:
-            said = "".join(output.text for output in cell.outputs if output.get("name") == "stderr")
-            for warning in re.findall(r"Warning: (.*)", said) if run.notebook.home else ():
-                print(f"Warning from {run.notebook.id}: {warning}", file=sys.stderr)
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-    nbformat.write(done, Result(run, folder).file(".ipynb"))
-    shutil.rmtree(folder / "cwd", ignore_errors=True)
+    if run.notebook.home:
+        _pass_on_warnings(executed, run.notebook.id)
+    _tidy(executed)
+    nbformat.write(executed, Result(run, folder).file(".ipynb"))
+    shutil.rmtree(scratch, ignore_errors=True)
     (folder / "key").write_text(run.key)
     return time.perf_counter() - began
 
 
-def run_all(runs: Sequence[Run], store: Path, scratch: Path, workers: int | None) -> list[Result]:
-    """Each run's outputs, in a folder of `store`. A folder appears there only once it is complete."""
+def _in_turn(runs: Collection[Run]) -> list[Run]:
+    """The papers take turns, so that two notebooks do not compile the same agent at once."""
+    second = [run for run in runs if run.notebook.declared("paper") == "habit"]
+    others = [run for run in runs if run not in second]
+    return [run for pair in zip_longest(others, second) for run in pair if run]
+
+
+def _run_stale(stale: Collection[Run], store: Path, scratch: Path, workers: int) -> None:
+    from .kernels import Kernels
+
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    results = [Result(run, store / run.name) for run in runs]
-    keys = [result.folder / "key" for result in results]
-    stale = {
-        run.name: run for run, key in zip(runs, keys, strict=True) if not key.exists() or key.read_text() != run.key
-    }
-    store.mkdir(exist_ok=True)
-    kernels = Kernels(checks.workers(workers))
-    pool = ThreadPoolExecutor(kernels.workers)
-    # The papers take turns, so that two notebooks do not compile the same agent at once.
-    by_paper = [
-        [run for run in stale.values() if (run.notebook.declared("paper") == "habit") == second]
-        for second in (False, True)
-    ]
-    in_turn = filter(None, chain.from_iterable(zip_longest(*by_paper)))
-    pending = {pool.submit(_execute, run, scratch / run.name, kernels): run for run in in_turn}
+    kernels, pool = Kernels(len(stale)), ThreadPoolExecutor(workers)
+    pending = {pool.submit(_execute, run, scratch / run.name, kernels, workers): run for run in _in_turn(stale)}
     try:
         while pending:
             for future in wait(pending, timeout=0.2, return_when=FIRST_COMPLETED).done:
@@ -191,4 +177,13 @@ def run_all(runs: Sequence[Run], store: Path, scratch: Path, workers: int | None
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         kernels.end()
+
+
+def run_all(runs: Sequence[Run], store: Path, scratch: Path, workers: int | None) -> list[Result]:
+    """Each run's outputs, in a folder of `store`. A folder appears there only once it is complete."""
+    workers = checks.workers(workers)
+    store.mkdir(exist_ok=True)
+    results = [Result(run, store / run.name) for run in runs]
+    if stale := {result.run.name: result.run for result in results if not result.is_current}:
+        _run_stale(stale.values(), store, scratch, workers)
     return results
