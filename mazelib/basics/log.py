@@ -18,6 +18,7 @@ class Log:
         self.run = self.trial = self.step = 0
         self.heads, self.fields = Growing(np.int32), Growing(float)
 
+    @seldom
     def add(self, kind: int, fields: tuple[float, ...]) -> None:
         if self.wanted[kind]:
             self._add_head(kind)

@@ -1,8 +1,9 @@
 """The loop and a snapshot's classes, as one compiled function that lives through a batch of runs."""
 
+import gc
 import os
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from types import FunctionType
@@ -15,7 +16,7 @@ import platformdirs
 from ..checks import InputError
 from ..files import digest
 from . import errors
-from .functions import fingerprint, jitted, short_hash
+from .functions import fingerprint, short_hash, translated
 from .marshals import marshals
 from .primitives import borrowed
 from .snapshot import Snapshot, State
@@ -50,8 +51,9 @@ class Program:
             if key not in _COMPILED:
                 examples = (snapshot.initial, snapshot.initial, 0, 0, (columns, np.zeros(1, bool)))
                 try:
-                    dispatcher = _cached(self._from_template(work, key))
-                    _COMPILED[key] = dispatcher, dispatcher.compile(tuple(map(numba.typeof, examples)))
+                    with _no_garbage_collection():
+                        dispatcher = _cached(self._from_template(work, key))
+                        _COMPILED[key] = dispatcher, dispatcher.compile(tuple(map(numba.typeof, examples)))
                 except Exception as error:  # numba's errors have no common parent
                     raise errors.explain(error, blame) from None
         # It is called as it is: choosing among signatures would take longer than a short batch does.
@@ -60,7 +62,8 @@ class Program:
     def _from_template(self, work: Callable[..., None], key: str) -> Any:
         helpers = marshals([(kind, children) for _, kind, children in self.snapshot.objects], self.snapshot.lasting)
         space = dict(zip(("assemble", "renew", "take_apart"), helpers, strict=True))
-        function = FunctionType(_batch.__code__, globals() | space | {"work": jitted(work)})
+        space["work"] = numba.njit(inline="always")(translated(work))  # or all that it calls is optimised twice
+        function = FunctionType(_batch.__code__, globals() | space)
         function.__qualname__ = f"batch_{key}"
         return function
 
@@ -79,6 +82,18 @@ class Program:
             raise InputError(f"{label} failed with {type(error).__name__}: {error}. {cure}") from None
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """The compiler makes millions of objects and keeps most, so collecting meanwhile would only slow it."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def _cached(function: Any) -> Any:
     """A dispatcher that keeps its machine code on disk, if it can. The key in its name covers all its sources."""
     folder = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("maze-companion"))
@@ -87,9 +102,8 @@ def _cached(function: Any) -> Any:
     config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
-        return numba.njit(cache=folder.is_dir() and os.access(folder, os.W_OK), nogil=True, no_cfunc_wrapper=True)(
-            function
-        )
+        can_keep = folder.is_dir() and os.access(folder, os.W_OK)
+        return numba.njit(cache=can_keep, boundscheck=True, nogil=True, no_cfunc_wrapper=True)(function)
     finally:
         config.CACHE_DIR = usual
 
