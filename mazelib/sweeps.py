@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from . import checks, stats
-from .agents import named, runnable
+from .agents import named
 from .agents.variation import labels_of, parameters_of, varied
-from .basics.columns import columns_of
 from .checks import InputError, brief
 from .engine.jobs import Columns, Job
 from .parallel import side_by_side
@@ -22,14 +21,6 @@ from .tasks import Task
 
 MAX_COMBINATIONS = 10_000
 SMALL_JOB = 500_000  # trials or episodes
-
-
-def _averages_by_period(task: Task, agent: Any, measure: str | None, by: str | Sequence[str]) -> bool:
-    """Whether a table of periods holds the measure and the groups."""
-    dropped = {
-        column.name for column in columns_of(task.World) + columns_of(type(agent)) if column.per_period == "drop"
-    }
-    return not {task.unit, *dropped} & {measure, *([by] if isinstance(by, str) else by)}
 
 
 def sweep(
@@ -65,72 +56,78 @@ def sweep(
     if not 0 < len(agents) * math.prod(map(len, axes.values())) <= MAX_COMBINATIONS:
         raise InputError(f"a sweep needs from 1 to {MAX_COMBINATIONS:,} combinations of agents and settings")
 
-    plan = []  # built first, so that a bad value is refused before anything runs
+    jobs, labels = [], []  # all are made first, so that a bad value is refused before anything runs
     for agent, label in zip(agents, labels_of(agents), strict=True):
         names = [name for name in axes if name in parameters_of(task) + parameters_of(agent)]
         for values in itertools.product(*(axes[name] for name in names)):
             settings = dict(zip(names, values, strict=True))
-            variant = runnable(varied(agent, settings), task.kind)
-            plan.append((varied(task, settings), variant, {"agent": label, **settings}))
-    return _summaries(plan, _Window(measure, first, last, by), runs, seed, checks.workers(workers), ["agent", *axes])
+            jobs.append(Job(varied(task, settings), varied(agent, settings), runs, seed, workers))
+            labels.append({"agent": label, **settings})
+
+    summaries = _summaries(jobs, _Window(measure or jobs[0].task.measure, first, last, by))
+    table = pd.DataFrame(labels, columns=["agent", *axes]).iloc[summaries.pop("_job")].reset_index(drop=True)
+    return declare(table.join(summaries.drop(columns=table.columns, errors="ignore")), jobs[0].task)
 
 
 class _Window(NamedTuple):
     """What a sweep averages."""
 
-    measure: str | None
+    measure: str
     first: int
     last: int | None
     by: str | Sequence[str]
 
 
-def _each_runs_mean(job: Job, layout: Layout, columns: Columns, window: _Window) -> Columns | None:
-    """The measure and the cut-offs in the window, a number of each for each run; or None, if a table is needed.
+class _Measurer:
+    """Measures the jobs that have one task and one class of agent."""
 
-    Building a table for every combination would take many times longer than simulating it.
-    """
-    task, measure = job.task, window.measure or job.task.measure
-    time = layout.calendar[task.clock]
-    kept = (time >= window.first) & (time <= (time.max() if window.last is None else window.last))
-    if "phase" in layout.calendar:
-        kept &= layout.calendar["phase"] == len(task.stretches) - 1
-    if window.by or kept.sum() < 2 or measure not in columns.keys() - {"truncated", *task.categories}:
-        return None
-    means = columns[measure][:, kept].mean(axis=1)
-    return None if np.isnan(means).any() else {measure: means, "truncated": columns["truncated"][:, kept].sum(axis=1)}
+    def __init__(self, job: Job, window: _Window) -> None:
+        task, self.window = job.task, window
+        needed = {window.measure, *([window.by] if isinstance(window.by, str) else window.by)}
+        only_by_trial = {task.unit, *(column.name for column in job.declared if column.per_period == "drop")}
+        self.layout = Layout(job, None if needed & only_by_trial else task.clock)
+        calendar = self.layout.frame(range(1), {"truncated": np.zeros(self.layout.rows_per_run)})
+        self.kept = stats.between(calendar, window.first, window.last).index.to_numpy()
+        numbers = self.layout.declared.keys() - {"truncated", *task.categories}
+        self.can_skip_table = window.measure in numbers and len(self.kept) > 1 and not window.by
+
+    def measure(self, job: Job, progress: bool | None) -> pd.DataFrame | Columns:
+        """A summary; or, if that will do, each run's mean and cut-offs, as a table takes longer than a short job."""
+        window, columns = self.window, columns_from(job, self.layout, progress)
+        if self.can_skip_table:
+            means = columns[window.measure][:, self.kept].mean(axis=1)
+            if not np.isnan(means).any():
+                return {window.measure: means, "truncated": columns["truncated"][:, self.kept].sum(axis=1)}
+        rows = stats.between(self.layout.frame(job.runs, columns), window.first, window.last)
+        return stats.summarize(rows, window.measure, window.by)
 
 
-def _summaries(
-    plan: list[Any], window: _Window, runs: int, seed: int, workers: int, leading: list[str]
-) -> pd.DataFrame:
-    jobs = [Job(task, agent, runs, seed, workers) for task, agent, _ in plan]
+def _summaries(jobs: list[Job], window: _Window) -> pd.DataFrame:
+    """The jobs' summaries in order, with each job's place in the column `_job`."""
+    first, workers = jobs[0], jobs[0].workers
     # Small compiled jobs go side by side. A larger one has its own workers.
     are_small = all(job.is_compiled and len(job.runs) * job.task.length <= SMALL_JOB for job in jobs)
+    latest: dict[tuple[int, type], _Measurer] = {}  # such jobs are neighbours, so one is enough to keep
 
-    def measured(job: Job) -> Any:
-        job.workers = 1 if are_small else workers
-        layout = Layout(
-            job, job.task.clock if _averages_by_period(job.task, job.agent, window.measure, window.by) else None
-        )
-        columns = columns_from(job, layout, False if len(jobs) > 1 else None)
-        return _each_runs_mean(job, layout, columns, window) or stats.summarize(
-            stats.between(layout.frame(job.runs, columns), window.first, window.last), window.measure, window.by
-        )
+    def measured(job: Job) -> pd.DataFrame | Columns:
+        nonlocal latest
+        job.workers, job.known = 1 if are_small else workers, first.known
+        kind = (id(job.task), type(job.agent))
+        measurer = latest.get(kind) or _Measurer(job, window)
+        latest = {kind: measurer}
+        return measurer.measure(job, False if len(jobs) > 1 else None)
 
     summaries, means = [], {}
     with progress_bar(len(jobs), "setting") as bar:
-        for number, found in enumerate(side_by_side(measured, jobs, workers if are_small else 1, True)):
+        for place, found in enumerate(side_by_side(measured, jobs, workers if are_small else 1, True)):
             if isinstance(found, pd.DataFrame):
-                summaries.append(found.assign(_number=number))
+                summaries.append(found.assign(_job=place))
             else:
-                means[number] = found
+                means[place] = found
             bar.update()
     if means:
-        table = pd.DataFrame(
-            {name: np.concatenate([each[name] for each in means.values()]) for name in next(iter(means.values()))}
-        )
-        table = table.assign(run=np.tile(jobs[0].runs, len(means)), _number=np.repeat(list(means), len(jobs[0].runs)))
-        summaries.append(stats.summarize(declare(table, jobs[0].task), window.measure, "_number"))
-    table = pd.concat(summaries).sort_values("_number", kind="stable", ignore_index=True)
-    labels = pd.DataFrame([labels for _, _, labels in plan], columns=leading).iloc[table.pop("_number")]
-    return declare(labels.reset_index(drop=True).join(table.drop(columns=leading, errors="ignore")), jobs[0].task)
+        table = pd.DataFrame({"run": np.tile(first.runs, len(means)), "_job": np.repeat(list(means), len(first.runs))})
+        for name in (window.measure, "truncated"):
+            table[name] = np.concatenate([each[name] for each in means.values()])
+        summaries.append(stats.summarize(declare(table, first.task), window.measure, "_job"))
+    return pd.concat(summaries).sort_values("_job", kind="stable", ignore_index=True)

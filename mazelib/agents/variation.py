@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from ..checks import InputError
@@ -15,10 +15,15 @@ def class_of(thing: Any) -> Any:
     return thing.func if isinstance(thing, partial) else thing if inspect.isclass(thing) else type(thing)
 
 
+@cache
+def _named_arguments(method: Any) -> tuple[str, ...]:
+    _, *listed = inspect.signature(method).parameters.values()
+    return tuple(about.name for about in listed if about.kind not in (about.VAR_KEYWORD, about.VAR_POSITIONAL))
+
+
 def parameters_of(thing: Any) -> list[str]:
     cls = class_of(thing)
-    listed = inspect.signature(cls.__init__).parameters.values()
-    names = [about.name for about in listed if about.kind not in (about.VAR_KEYWORD, about.VAR_POSITIONAL)][1:]
+    names = list(_named_arguments(cls.__init__))
     return [*names, *cls.settings] if issubclass(cls, Agent) else names
 
 

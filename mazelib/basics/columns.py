@@ -60,5 +60,5 @@ def column(initial: Number, per_period: str = "mean", *, name: str = "") -> Numb
 
 def columns_of(owner: type) -> list[Column]:
     """A class's columns, with its parents' first."""
-    members = {name: member for parent in reversed(owner.__mro__) for name, member in vars(parent).items()}
+    members = {name: member for parent in reversed(owner.__mro__[:-1]) for name, member in vars(parent).items()}
     return [member for member in members.values() if isinstance(member, Column)]

@@ -59,7 +59,7 @@ class Instance(_Fielded):
     cls: type
     methods: dict[str, Any]
     fields: dict[str, Any]  # each attribute's numba type
-    narrow: dict[str, dict[int, int]]  # the short axes of arrays, such as the moves; as constants they cost no checks
+    narrow: dict[str, Any]  # each array's short axes, such as the moves, and their sizes; constants cost no checks
     unusable: dict[str, str]  # what the other attributes hold
     events: dict[str, tuple[int, int]]  # for an agent: the kind of each event, and its number of fields
 
@@ -149,7 +149,7 @@ def _read(context: Any, builder: Any, instance: Instance, pointer: Any, name: st
     kind, value = instance.fields[name], builder.load(instance.slot(context, builder, pointer, name))
     if isinstance(kind, types.Array):
         array = context.make_array(kind)(context, builder, borrow(context, builder, kind, value))
-        for axis, size in instance.narrow.get(name, {}).items():
+        for axis, size in instance.narrow[name]:
             array.shape = builder.insert_value(array.shape, array.itemsize.type(size), axis)
         return array._getvalue()
     context.nrt.incref(builder, kind, value)

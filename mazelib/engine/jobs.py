@@ -1,9 +1,7 @@
 """A checked request to simulate, and its batches of runs."""
 
 import copy
-from collections import deque
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -14,18 +12,19 @@ from ..agents.own import label_of
 from ..basics.columns import columns_of
 from ..basics.log import Log
 from ..checks import MAX_RUNS, MAX_SEED, MAX_WORK, InputError, brief
-from ..parallel import side_by_side
+from ..parallel import in_threads, side_by_side
 from ..progress import progress_bar
 from ..tasks import KINDS, Task
 from .births import born, is_compiled
 from .loop import Life, make_loop
 from .program import Program
-from .snapshot import Snapshot
+from .snapshot import Known, Snapshot
 
 BATCH_ROWS = 100_000
 RESERVED = {"run", "seed", "trials", *(key for kind in KINDS if kind.has_map for key in kind.keys)}
 Columns = dict[str, np.ndarray]
 Result = TypeVar("Result")
+_STOPPED = object()  # in place of the result of a batch that was ended early
 
 
 class Batch(NamedTuple):
@@ -66,6 +65,7 @@ class Job:
         self.resets_agent = True  # or else it goes on from where it is
         self.wanted: Collection[int] = ()  # the kinds of event to record
         self.since = task.length + 1
+        self.known = Known()  # the jobs of one sweep share it
         self._stop = np.zeros(1, bool)
 
     def new_columns(self, runs: int) -> Columns:
@@ -89,7 +89,7 @@ class Job:
 
     def _program(self, life: Life) -> Program:
         columns = _flat(self.new_columns(1), 0, 1)
-        return Program(Snapshot(life, lasting=life.log), self.loop, columns, blame=type(self.agent))
+        return Program(Snapshot(life, lasting=life.log, known=self.known), self.loop, columns, blame=type(self.agent))
 
     def _check_moves(self, life: Life) -> None:
         if life.refused:
@@ -157,40 +157,17 @@ class Job:
         if not self.is_compiled:  # threads would not speed plain Python up
             found: Iterator[Any] = map(take_in, side_by_side(self._plain_run, self.runs, self.workers, False))
         else:
-            found = _in_threads(work, batches, self.workers, self._stop)
-        with progress_bar(len(self.runs), "run", progress) as bar:
-            for result in found:
-                if result is not _STOPPED:  # another batch has failed, and its turn will come
-                    yield result
-                    bar.update(min(size, len(self.runs) - bar.n))
-
-
-_STOPPED = object()
+            found = in_threads(work, batches, self.workers)
+        try:
+            with progress_bar(len(self.runs), "run", progress) as bar:
+                for result in found:
+                    if result is not _STOPPED:  # another batch has failed, and its turn will come
+                        yield result
+                        bar.update(min(size, len(self.runs) - bar.n))
+        except BaseException:  # such as Ctrl-C
+            self._stop[0] = True
+            raise
 
 
 def _flat(columns: Columns, first: int, end: int) -> tuple[np.ndarray, ...]:
     return tuple(column[first:end].reshape(-1) for column in columns.values())
-
-
-def _in_threads(
-    work: Callable[[range], Any], batches: Iterator[range], workers: int, stop: np.ndarray
-) -> Iterator[Any]:
-    """Like `map`, with only a few batches ahead of the caller, so that memory does not grow with the runs."""
-    pending: deque[Future[Any]] = deque()
-
-    def oldest() -> Any:
-        while not wait([pending[0]], timeout=0.2).done:  # on Windows, a long wait hides Ctrl-C
-            pass
-        return pending.popleft().result()
-
-    pool = ThreadPoolExecutor(workers)
-    try:
-        for runs in batches:
-            pending.append(pool.submit(work, runs))
-            if len(pending) > 2 * workers:
-                yield oldest()
-        while pending:
-            yield oldest()
-    finally:
-        stop[0] = bool(pending)
-        pool.shutdown(wait=False, cancel_futures=True)

@@ -17,7 +17,7 @@ from ..checks import InputError
 from .births import born, is_compiled
 from .loop import spelt_out
 from .program import Program
-from .snapshot import Snapshot
+from .snapshot import Known, Snapshot
 
 CHOOSING = ("act", "choose", "roulette")  # the methods whose outcome `chance` describes
 
@@ -114,6 +114,7 @@ class Guide:
         self.variables = (*variables_of(self.kind), *columns)
         self.loop = _make_loop(_by_chance if self.by_chance else _by_acting, self.variables)
         self._shortcut: tuple[Program, dict[str, int]] | None = None
+        self._known = Known()
         self._expected: tuple[Any, ...] = ()
 
     def _born(self, agent: Any, run: int) -> Follower:
@@ -121,7 +122,8 @@ class Guide:
         return Follower(fresh, rng, self.seed, starts_rng)
 
     def _program(self, follower: Follower, arrays: tuple[np.ndarray, ...]) -> Program:
-        return Program(Snapshot(follower, lasting=follower.agent.log), self.loop, arrays, blame=self.kind)
+        snapshot = Snapshot(follower, lasting=follower.agent.log, known=self._known)
+        return Program(snapshot, self.loop, arrays, blame=self.kind)
 
     def _reset_reads(self, settings: Mapping[str, Any]) -> bool:
         """Whether `reset` computes anything from these settings, as it does from Q-Timer's discount."""
@@ -147,7 +149,7 @@ class Guide:
                 self._shortcut = program, places
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"loop": None, "_shortcut": None}  # another process makes its own
+        return vars(self) | {"loop": None, "_shortcut": None, "_known": Known()}  # another process makes its own
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

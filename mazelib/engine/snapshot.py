@@ -20,6 +20,7 @@ from .functions import fingerprint, is_foreign, methods_of, short_hash
 from .primitives import MOVES
 
 NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
+NUMPY_NUMBERS = (np.number, np.bool_)
 NARROW = 5  # the longest axis whose length is compiled in
 State = tuple[Any, ...]
 _TYPES: dict[str, instances.Instance] = {}
@@ -30,6 +31,14 @@ class Source(NamedTuple):
     methods: dict[str, Any]
     fingerprint: str
     attributes: list[str]
+
+
+class Layout(NamedTuple):
+    """An object's attributes, as in `instances.Instance`."""
+
+    fields: dict[str, Any]
+    narrow: dict[str, tuple[tuple[int, int], ...]]
+    unusable: dict[str, str]
 
 
 def _class_attributes(cls: type) -> list[str]:
@@ -48,51 +57,89 @@ def _is_constant(value: Any) -> bool:
     return isinstance(value, str) or type(value) is tuple and all(type(part) in NUMBERS for part in value)
 
 
-def _short_axes(array: np.ndarray) -> dict[int, int]:
+def _short_axes(array: np.ndarray) -> tuple[tuple[int, int], ...]:
     """A first axis is left alone, as it follows the size of the task, and each size would be compiled anew."""
-    return {axis: size for axis, size in enumerate(array.shape) if axis and size <= NARROW}
+    return tuple((axis, size) for axis, size in enumerate(array.shape) if axis and size <= NARROW)
+
+
+class Known:
+    """What has been found out about classes. It serves for one call, as a class or its helpers may be edited after."""
+
+    def __init__(self) -> None:
+        self._sources: dict[type, Source] = {}
+        self._types: dict[tuple[Any, ...], instances.Instance] = {}
+
+    def source(self, cls: type) -> Source:
+        if cls not in self._sources:
+            methods = methods_of(cls)
+            code = {name: fingerprint(getattr(method, "fget", method)) for name, method in methods.items()}
+            self._sources[cls] = Source(methods, short_hash(code), _class_attributes(cls))
+        return self._sources[cls]
+
+    def type_of(self, cls: type, layout: Layout) -> instances.Instance:
+        fields, narrow, unusable = layout
+        # Equal numba types are one object, and `id` is much quicker than their hash.
+        summary = (cls, *fields, *map(id, fields.values()), *narrow.items(), *unusable.items())
+        if summary not in self._types:
+            self._types[summary] = self._define(cls, layout)
+        return self._types[summary]
+
+    def _define(self, cls: type, layout: Layout) -> instances.Instance:
+        methods, source, _ = self.source(cls)
+        facts = layout._asdict() | {"events": getattr(cls, "event_kinds", None)}
+        key = short_hash([cls.__qualname__, source, facts])
+        hidden = layout.fields.keys() | layout.unusable.keys()
+        visible = {name: method for name, method in methods.items() if name not in hidden}
+        with _DEFINING:
+            if key not in _TYPES:
+                _TYPES[key] = instances.define(cls, key, visible, **facts)
+            _TYPES[key].methods.update(visible)  # an earlier class of this key may have been edited since
+        return _TYPES[key]
 
 
 class Snapshot:
     """The objects that can be reached from `root`, which are left as they are."""
 
-    def __init__(self, root: Any, lasting: Any) -> None:
+    def __init__(self, root: Any, lasting: Any, known: Known) -> None:
         """Before each run, all return to their present state, but for `lasting` and its parts."""
         self.objects: list[tuple[Any, instances.Instance, dict[str, int]]] = []  # each with its children's places
         self.leaves: list[tuple[Any, str]] = []  # an object and an attribute, for each item of the state
+        self._known = known
         self._values: list[Any] = []
-        self._classes: dict[type, Source] = {}
+        self._places: dict[int, int] = {}  # of the objects, by their `id`
+        self._arrays: dict[int, np.ndarray] = {}  # likewise
+        self._views: list[np.ndarray] = []  # those of them that do not own their memory
         self._add(lasting, ())
         self.lasting = len(self.objects)
         self._add(root, ())
         self.initial: State = tuple(self._values)
-        self._arrays = [
-            i for i, value in enumerate(self.initial) if isinstance(value, np.ndarray) and value.flags.writeable
+        self._changeable = [
+            place for place, value in enumerate(self.initial) if isinstance(value, np.ndarray) and value.flags.writeable
         ]
         self.key = short_hash([self.lasting, [(kind.name, places) for _, kind, places in self.objects]])
 
     def _add(self, thing: Any, within: tuple[int, ...]) -> int:
         """Take an object apart, children first. Returns its place among the objects."""
-        for place, (other, _, _) in enumerate(self.objects):
-            if other is thing:
-                return place
-        fields: dict[str, Any] = {}
-        unusable, children, leaves = {}, {}, {}
-        shared = {name: getattr(thing, name) for name in self._class(type(thing)).attributes}
-        for name, value in (shared | vars(thing)).items():
-            value = value.item() if isinstance(value, np.number | np.bool_) else value
+        if id(thing) in self._places:
+            return self._places[id(thing)]
+        fields, narrow, unusable = layout = Layout({}, {}, {})
+        children, leaves, is_words = {}, {}, isinstance(thing, Stream)
+        of_class = {name: getattr(thing, name) for name in self._known.source(type(thing)).attributes}
+        for name, value in (of_class | vars(thing)).items():
+            if isinstance(value, NUMPY_NUMBERS):
+                value = value.item()
             if type(value) in NUMBERS:
-                is_word = isinstance(thing, Stream)
-                fields[name] = types.uint64 if is_word else NUMBERS[type(value)]
-                leaves[name] = np.uint64(value) if is_word else value
-            elif isinstance(value, Moves):
-                fields[name], leaves[name] = MOVES, code_of(value)
+                fields[name] = types.uint64 if is_words else NUMBERS[type(value)]
+                leaves[name] = np.uint64(value) if is_words else value
             elif isinstance(value, np.ndarray) and value.dtype.kind in "biufcV":
-                if self._is_shared(value, leaves):
+                if self._is_shared(value):
                     unusable[name] = "an array that shares its memory with another attribute"
                 else:
-                    leaves[name] = np.require(value, requirements="C")
+                    leaves[name], narrow[name] = np.asanyarray(value, order="C"), _short_axes(value)
                     fields[name] = _array_type(value.dtype, value.ndim, value.flags.writeable)
+                    self._note_array(value)
+            elif isinstance(value, Moves):
+                fields[name], leaves[name] = MOVES, code_of(value)
             elif _is_constant(value):
                 fields[name], leaves[name] = numba.typeof(value), value
             elif hasattr(value, "__dict__") and not is_foreign(type(value)) and id(value) not in (*within, id(thing)):
@@ -102,39 +149,21 @@ class Snapshot:
                 unusable[name] = "None" if value is None else f"a {type(value).__name__}"
         self.leaves += [(thing, name) for name in leaves]
         self._values += leaves.values()
-        self.objects.append((thing, self._type(thing, fields, unusable), children))
-        return len(self.objects) - 1
+        self._places[id(thing)] = len(self.objects)
+        self.objects.append((thing, self._known.type_of(type(thing), layout), children))
+        return self._places[id(thing)]
 
-    def _is_shared(self, array: np.ndarray, siblings: dict[str, Any]) -> bool:
+    def _note_array(self, array: np.ndarray) -> None:
+        self._arrays[id(array)] = array
+        if array.base is not None:
+            self._views.append(array)
+
+    def _is_shared(self, array: np.ndarray) -> bool:
         """Each batch copies the arrays one by one, which would part two views of the same memory."""
-        others = (other for other in (*self._values, *siblings.values()) if isinstance(other, np.ndarray))
-        return array.flags.writeable and any(
-            other is array or (other.base is not None or array.base is not None) and np.may_share_memory(array, other)
-            for other in others
-        )
-
-    def _class(self, cls: type) -> Source:
-        """It is read afresh for each program, as a class or its helpers may have been edited."""
-        if cls not in self._classes:
-            methods = methods_of(cls)
-            code = {name: fingerprint(getattr(method, "fget", method)) for name, method in methods.items()}
-            self._classes[cls] = Source(methods, short_hash(code), _class_attributes(cls))
-        return self._classes[cls]
-
-    def _type(self, thing: Any, fields: dict[str, Any], unusable: dict[str, str]) -> instances.Instance:
-        cls = type(thing)
-        methods, source, _ = self._class(cls)
-        events = getattr(cls, "event_kinds", None)
-        arrays = {name: getattr(thing, name) for name, kind in fields.items() if isinstance(kind, types.Array)}
-        narrow = {name: _short_axes(array) for name, array in arrays.items()}
-        facts = {"fields": fields, "narrow": narrow, "unusable": unusable, "events": events}
-        key = short_hash([cls.__qualname__, source, facts])
-        visible = {name: method for name, method in methods.items() if name not in fields and name not in unusable}
-        with _DEFINING:
-            if key not in _TYPES:
-                _TYPES[key] = instances.define(cls, key, visible, **facts)
-            _TYPES[key].methods.update(visible)  # an earlier class of this key may have been edited since
-        return _TYPES[key]
+        if not array.flags.writeable:
+            return False
+        suspects = self._views if array.base is None else self._arrays.values()
+        return id(array) in self._arrays or any(np.may_share_memory(array, other) for other in suspects)
 
     def place_of(self, thing: Any, name: str) -> int:
         """Where in the state an attribute is."""
@@ -155,8 +184,8 @@ class Snapshot:
     def working_copy(self) -> State:
         """The state, with its own copy of each array that can change."""
         working = list(self.initial)
-        for index in self._arrays:
-            working[index] = working[index].copy()
+        for place in self._changeable:
+            working[place] = working[place].copy()
         return tuple(working)
 
     def unpack(self, state: State, copies: dict[int, Any]) -> None:

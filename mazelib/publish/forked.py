@@ -25,7 +25,7 @@ COMMON = [
 os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or the debugger warns about breakpoints
 for module in COMMON:
     import_module(module)
-for name in mazelib.__all__:
+for name in dir(mazelib):
     getattr(mazelib, name)
 warm_up()
 gc.freeze()  # or each kernel's garbage collector would walk through all that, again and again
