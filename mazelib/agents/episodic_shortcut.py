@@ -39,25 +39,28 @@ class EpisodicShortcut(RoutePlanner):
     def is_curious(self) -> bool:
         return self.curious
 
+    def ending_before(self, trials: int) -> int:
+        """The site that paid this many trials ago."""
+        return int(self.endings[(self.trials - trials) % RING]) if trials <= self.trials else UNKNOWN
+
     def vote(self, lag: int, votes: int) -> int:
         """The commonest ending at 1, 2, ... `votes` lags ago. Of equals, the one to get there first wins."""
-        for site in range(self.site_count):
-            self.tally[site] = 0
-        winner, most, trial = UNKNOWN, 0, self.trials - lag
-        while trial >= max(0, self.trials - votes * lag):
-            site = int(self.endings[trial % RING])
-            if site != UNKNOWN:
-                self.tally[site] += 1
-                if self.tally[site] > most:
-                    winner, most = site, self.tally[site]
-            trial -= lag
+        self.tally[:] = 0
+        winner, most = UNKNOWN, 0
+        for periods in range(1, votes + 1):
+            site = self.ending_before(periods * lag)
+            if site >= 0:  # and so not UNKNOWN
+                count = self.tally[site] + 1
+                self.tally[site] = count
+                if count > most:
+                    winner, most = site, count
         return winner
 
     def believe(self) -> None:
         """Follow the guesser with the fewest recent errors, as far as its record warrants."""
         guess, fewest = UNKNOWN, np.inf
         for lag in range(1, self.max_lag + 1):
-            self.guesses[lag, QUICK] = self.endings[(self.trials - lag) % RING] if lag <= self.trials else UNKNOWN
+            self.guesses[lag, QUICK] = self.ending_before(lag)
             self.guesses[lag, STEADY] = self.vote(lag, self.votes)
             for kind in (QUICK, STEADY):
                 if self.errors[lag, kind] < fewest:

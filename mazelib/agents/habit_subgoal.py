@@ -55,6 +55,7 @@ class HabitSubgoal(Agent):
         self.far = np.zeros((3, self.cells), np.int32)
         self.queue = np.zeros(self.cells, np.uint32)
         self.plan = self.subgoal = self.length = 0
+        self.opening_plan = NONE  # the latest that was made at the start, with no wall in doubt
         self.stale = False  # a belief has changed since the last plan
         # The habits, by cell and by whether the subgoal is behind. Each lapses with the plan that it was made for.
         self.habit_plan = np.zeros((self.cells, 2), int)
@@ -111,11 +112,15 @@ class HabitSubgoal(Agent):
         self.episode += 1
         self.in_episode, self.passed, self.habit = True, False, NONE
         self.moves_made, self.fell, self.unsure = 0, False, NONE
+        self.stale = self.stale or cell != self.start
         self.start, self.kind[cell], self.visited[cell] = cell, FLOOR, self.episode
         self.doubt_before, self.probing = 0, False
-        self.replan(cell)
+        if self.stale or self.plan != self.opening_plan:  # or else the last episode's plan and habits still hold
+            self.replan(cell)
         if self.savings > 0 and self.usual > 0:
             self.consider_probe()
+        if not self.probing:
+            self.opening_plan = self.plan
         self.stale = self.length >= FAR
 
     def consider_probe(self) -> None:
@@ -170,14 +175,15 @@ class HabitSubgoal(Agent):
         as_assumed = self.goal_known and self.kind[target] == UNSEEN and kind == FLOOR
         if (kind != self.kind[target] and not as_assumed) or (kind == WALL and seemed_open):
             self.stale = True
-        self.goal_known = self.goal_known or kind == GOAL
+        if kind == GOAL and not self.goal_known:
+            self.goal_known = self.stale = True
         self.kind[target], self.felt[target], self.visited[next_cell] = kind, self.episode, self.episode
 
     def judge_unsure(self, reward: float) -> None:
         """Reward falls in proportion to the steps. If the moves made do not explain it, the unsure one was a fall."""
         pace = reward * self.moves_made
         if self.unsure != NONE and not self.fell and 0 < pace < 0.99 * self.pace:
-            self.kind[self.unsure] = CLIFF
+            self.kind[self.unsure], self.stale = CLIFF, True
         self.pace = max(self.pace, pace)
 
     def look_again(self, cell: int) -> None:
@@ -195,13 +201,14 @@ class HabitSubgoal(Agent):
 
     def revise_suspects(self, paid: bool) -> bool:
         """The cell that must be passed lies on every paid route, and on no unpaid one. Returns whether any fits."""
-        left = 0
+        left = cleared = 0
         for cell in range(self.cells):
-            self.suspect[cell] = self.suspect[cell] and (self.visited[cell] == self.episode) == paid
+            if self.suspect[cell] and (self.visited[cell] == self.episode) != paid:
+                self.suspect[cell], cleared = False, cleared + 1
             left += self.suspect[cell] and self.kind[cell] != GOAL and self.seems_open(cell)
         if left == 0:
-            for cell in range(self.cells):
-                self.suspect[cell] = True
+            self.suspect[:] = True
+        self.stale = self.stale or cleared > 0 or left == 0
         return left > 0
 
     def is_sought(self, cell: int) -> bool:
