@@ -48,6 +48,13 @@ def test_each_rule_by_hand():
     assert paid("AABBA", lambda count, choice: ((count + 1) % 2, choice == count)) == "10011"
 
 
+def test_another_lapse_leaves_no_stale_level():
+    task = ml.ChoiceTask("pattern")
+    assert task.optimum == 1
+    assert task.with_lapse(0.2) == ml.ChoiceTask("pattern", lapse=0.2)
+    assert task.with_lapse(0.2).optimum == pytest.approx(0.9) and task.optimum == 1
+
+
 def test_what_an_agent_sees():
     on_track = ml.train(ml.ChoiceTask(trials=3, options=3, track=True, session=2), Scripted("BAA"))
     assert on_track.seen == [(3, (0, 1, 2), False), (1, (0, 2), True), (3, (0, 1, 2), True)]
@@ -144,6 +151,8 @@ def test_a_session_is_an_episode_in_gymnasium():
         ({"options": 17}, "2 to 16"),
         ({"options": "AAB"}, "different names"),
         ({"pays": (0.5, 0.5)}, "belongs to the rule reversal"),
+        ({"start": 1}, "start belongs to a rule of your own"),
+        ({"rule": lambda state, choice: (0, 1.5)}, "probability in state 0"),
         ({"rule": "reversal", "pays": (80, 20)}, "from 0 to 1"),
         ({"rule": "reversal", "options": 3}, "2 probabilities"),
         ({"rule": "w-track", "options": 6}, "three arms"),

@@ -11,7 +11,8 @@ from .. import stats
 from ..agents import Agent
 from ..recording import record
 from ..tasks import CliffTask
-from ..tasks.cliff import outcome
+from ..tasks.cliff import outcomes_on
+from ..tasks.cliff_world import LEADS
 from ..tasks.maps import Grid
 
 LAST_EPISODES = 50
@@ -28,10 +29,11 @@ class HabitUse(NamedTuple):
 
 def habit_use(task: CliffTask, agent: Agent, runs: int, seed: int = 0) -> HabitUse:
     """Run an agent that has habits, and count how it uses them in the last 50 episodes."""
-    episodes, cells = min(LAST_EPISODES, task.episodes), len(task.grid.tiles)
-    triggered, moves, habitual = np.zeros((runs, cells)), np.zeros((runs, cells, 4)), np.zeros(runs)
+    episodes, cells = min(LAST_EPISODES, task.episodes), task.cells
+    triggered, moves, habitual = np.zeros((runs, cells)), np.zeros((runs, cells, task.moves)), np.zeros(runs)
+    since = task.episodes - episodes + 1
     for first in range(0, runs, RUNS_AT_ONCE):
-        batch, since = range(first, min(first + RUNS_AT_ONCE, runs)), task.episodes - episodes + 1
+        batch = range(first, min(first + RUNS_AT_ONCE, runs))
         choices = record(task, agent, batch, seed, only="choices", since=since).choices
         starts = choices[choices["triggered"]].drop_duplicates(["run", "episode", "cell"])
         np.add.at(triggered, (starts["run"], starts["cell"]), 1)
@@ -43,13 +45,14 @@ def habit_use(task: CliffTask, agent: Agent, runs: int, seed: int = 0) -> HabitU
 
 def usual_routes(use: HabitUse, grid: Grid) -> list[list[int]]:
     """For each run, the cells that its usual moves lead through, from the start until the goal or a repeat."""
-    return [_route(grid, moves) for moves in use.usual_move]
+    leads = outcomes_on(grid)[:, :, LEADS]
+    return [_route(grid, leads, moves) for moves in use.usual_move]
 
 
-def _route(grid: Grid, usual_move: np.ndarray) -> list[int]:
+def _route(grid: Grid, leads: np.ndarray, usual_move: np.ndarray) -> list[int]:
     cells = [grid.start]
     while grid.tiles[cells[-1]] != "G":
-        after, _ = outcome(grid, cells[-1], usual_move[cells[-1]])
+        after = int(leads[cells[-1], usual_move[cells[-1]]])
         if after in cells:
             break
         cells.append(after)
@@ -72,8 +75,10 @@ def use_along_routes(use: HabitUse, grid: Grid, shared: bool = False) -> np.ndar
     :param shared: measure every run along the commonest route, as one would on a map of the mean.
     """
     routes = usual_routes(use, grid)
+    if shared:
+        routes = [commonest(routes)] * len(routes)
     found = []
-    for triggered, cells in zip(use.triggered, [commonest(routes)] * len(routes) if shared else routes, strict=True):
+    for triggered, cells in zip(use.triggered, routes, strict=True):
         shares, turn = triggered[cells[:-1]], turns_of(cells)
         found.append([shares[where].sum() / max(1, where.sum()) for where in (turn, ~turn)])
     return np.array(found).T
@@ -99,7 +104,8 @@ def usual_reward(results: pd.DataFrame, first: int, last: int) -> np.ndarray:
     """Each run's commonest reward in these episodes: that of its route when no random move gets in the way."""
     from scipy.stats import mode
 
-    return mode(stats.between(results, first, last)["reward"].to_numpy().reshape(-1, last - first + 1), axis=1).mode
+    by_run = stats.between(results, first, last)["reward"].to_numpy().reshape(-1, last - first + 1)
+    return mode(by_run, axis=1).mode
 
 
 def gap_closed(results: pd.DataFrame, task: CliffTask, early: tuple[int, int], late: tuple[int, int]) -> stats.Estimate:

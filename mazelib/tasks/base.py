@@ -1,6 +1,7 @@
 """What every kind of task offers. A `Task` is fixed; its `World` holds what changes during a run."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
@@ -74,7 +75,7 @@ class Task(ABC):
         """The first trial of the main phase."""
         return 1
 
-    def hidden_goal(self, row: pd.Series) -> int | None:
+    def hidden_goal(self, row: Mapping[Any, Any]) -> int | None:
         """The cell that paid in this row of results, if the map does not show it."""
         return None
 
@@ -127,6 +128,6 @@ class Task(ABC):
 
 def fixed(table: Any, dtype: Any) -> np.ndarray:
     """A table that no run changes, so that all runs can share it."""
-    array = np.array(table, dtype)
+    array = np.array(table, dtype, order="C")
     array.flags.writeable = False
     return array

@@ -1,5 +1,6 @@
 """Laboratory tasks, in which each trial is one choice."""
 
+import copy
 import string
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -31,7 +32,8 @@ RULES = {
 def names_in(what: str, names: Any) -> tuple[str, ...]:
     """Options given as "ABC", "left, right" or a list."""
     if isinstance(names, str):
-        names = names.replace(",", " ").split() if {",", " "} & set(names.strip()) else names.strip()
+        text = names.strip()
+        names = text.replace(",", " ").split() if "," in text or " " in text else list(text)
     if not isinstance(names, Iterable):
         raise InputError(f'{what} must be letters, such as "ABC", or a list of names, not {brief(names)}')
     found = tuple(str(name).strip() for name in names)
@@ -99,6 +101,8 @@ class ChoiceTask(Task):
             for name in arguments:
                 if getattr(self, name) is not None and self.rule != rule:
                     raise InputError(f"{name} belongs to the rule {rule}")
+        if not callable(self.rule) and not (isinstance(self.start, int) and self.start == 0):
+            raise InputError(f"start belongs to a rule of your own, and {self.rule} has its own first state")
         for name in ("options", "arms", "pays", "session"):  # so that a task can be a dictionary's key
             if isinstance(value := getattr(self, name), Iterable) and not isinstance(value, str):
                 object.__setattr__(self, name, tuple(value))
@@ -180,7 +184,7 @@ class ChoiceTask(Task):
             return lengths
         size = self.trials if self.session is None else checks.whole("session", self.session, 1, MAX_LENGTH)
         whole, rest = divmod(self.trials, size)
-        return [size] * whole + [rest] * bool(rest)
+        return [size] * whole + ([rest] if rest else [])
 
     @cached_property
     def calendar(self) -> dict[str, np.ndarray]:
@@ -226,6 +230,13 @@ class ChoiceTask(Task):
 
     def open_moves(self, cell: int) -> list[int]:
         return list(moves_in(int(self.places.legal[cell])))
+
+    def with_lapse(self, lapse: float) -> "ChoiceTask":
+        """The same task with another lapse. Unlike `replace`, it does not work the rule's tables out again."""
+        task = copy.copy(self)
+        vars(task)["lapse"] = checks.number("lapse", lapse)
+        vars(task).pop("optimum", None)  # the one cached value that depends on it
+        return task
 
     def encore(self) -> "ChoiceTask":
         return replace(self, trials=200, session=None)

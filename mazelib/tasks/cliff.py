@@ -13,7 +13,7 @@ from ..checks import MAX_LENGTH, MAX_STEPS, InputError
 from . import maps
 from .base import Stretch, Task, fixed
 from .cliff_world import CLIFF, CONDITION, ENTERS, FALL_STEPS, FLOOR, GOAL, LEADS, CliffWorld
-from .maps import Grid, MapSource
+from .maps import NO_CELL, Grid, MapSource
 
 TILES = {"X": CLIFF, "G": GOAL, "C": CONDITION}
 
@@ -108,12 +108,7 @@ class CliffTask(Task):
     @cached_property
     def outcomes(self) -> np.ndarray:
         """For each cell, map and move: where it leads, and the kind of tile that it enters."""
-        cells = range(self.cells)
-        found = [
-            [[outcome(grid, cell, move) for move in DIRECTIONS] for grid in (self.grid, self.grids[-1])]
-            for cell in cells
-        ]
-        return fixed(found, np.uint16)
+        return fixed(np.stack([outcomes_on(self.grid), outcomes_on(self.grids[-1])], axis=1), np.uint16)
 
     @cached_property
     def calendar(self) -> dict[str, np.ndarray]:
@@ -160,20 +155,39 @@ class CliffTask(Task):
         return max((100 / (ending.moves + FALL_STEPS * ending.falls) for ending in endings if ending.paid), default=0.0)
 
 
+def outcomes_on(grid: Grid) -> np.ndarray:
+    """For each cell and move: where it leads, and the kind of tile that it enters. A blocked move stays in place."""
+    kinds = np.array([TILES.get(tile, FLOOR) for tile in grid.tiles])
+    is_blocked = grid.neighbours == NO_CELL
+    enters = np.where(is_blocked, FLOOR, kinds[grid.neighbours])
+    leads = np.where(is_blocked, np.arange(len(kinds))[:, None], grid.neighbours)
+    leads[enters == CLIFF] = grid.start
+    return np.stack([leads, enters], axis=-1)
+
+
 @lru_cache(maxsize=8)
 def _endings(grid: Grid, goal_waits: bool, fall_ends: bool) -> list[Ending]:
     """The quickest ways to end an episode, breadth first. After C, one fall can be the quickest way back."""
-    first = (grid.start, "C" not in grid.tiles, 0)
+    outcomes, has_condition = outcomes_on(grid), "C" in grid.tiles
+    first = (grid.start, not has_condition, 0)  # a state is the cell, whether C is behind, and the falls
     queue, moves_to, endings = [first], {first: 0}, []
-    for state in queue:
-        (cell, passed, falls), moves = state, moves_to[state] + 1
-        for landing, tile in (outcome(grid, cell, move) for move in DIRECTIONS):
-            after = (landing, passed or tile == CONDITION, falls + (tile == CLIFF))
+    for state in queue:  # which grows as we go
+        cell, passed, falls = state
+        moves = moves_to[state] + 1
+        for landing, tile in outcomes[cell].tolist():
             if tile == GOAL and (passed or not goal_waits):
                 endings.append(Ending(moves, falls, passed))
-            elif tile == CLIFF and fall_ends:
+                continue
+            if tile != CLIFF:
+                after = (landing, passed or tile == CONDITION, falls)
+            elif fall_ends:
                 endings.append(Ending(moves, 1, False))
-            elif after not in moves_to and after[2] <= (passed and not first[1]):
+                continue
+            elif has_condition and passed and not falls:
+                after = (landing, passed, 1)
+            else:  # any other fall only wastes steps
+                continue
+            if after not in moves_to:
                 moves_to[after] = moves
                 queue.append(after)
     if any(ending.paid for ending in endings):
@@ -183,25 +197,20 @@ def _endings(grid: Grid, goal_waits: bool, fall_ends: bool) -> list[Ending]:
     raise grid.error(grid.tiles.index("G"), "the goal G cannot be reached from S")
 
 
-def outcome(grid: Grid, cell: int, move: int) -> tuple[int, int]:
-    """Where a move ends, and the kind of tile that it enters."""
-    target = grid.neighbour(cell, move)
-    if target is None:
-        return cell, FLOOR
-    tile = TILES.get(grid.tiles[target], FLOOR)
-    return grid.start if tile == CLIFF else target, tile
-
-
 def exploration_ceiling(task: CliffTask, epsilon: float, horizon: int = 3000) -> float:
     """The most reward that any ε-greedy agent can expect under the default rules, even one that knows the map.
 
     It works backwards over the steps spent so far. Episodes longer than `horizon` are paid as if they ended there.
     """
-    leads, meets = task.outcomes[:, 0, :, LEADS], task.outcomes[:, 0, :, ENTERS]
-    value = np.full((horizon + FALL_STEPS + 1, 2, len(leads)), 100 / horizon)
-    passed = np.arange(2)[:, None, None]
+    # The arrays are by move, whether C is behind, and cell.
+    by_move = task.outcomes[:, 0].T.astype(int, order="C")
+    leads, enters, passed = by_move[LEADS, :, None], by_move[ENTERS, :, None], np.array([[0], [1]])
+    cost, passed_after = 1 + FALL_STEPS * (enters == CLIFF), passed | (enters == CONDITION)
+    # No move looks further ahead than a fall does, so the values are kept in a ring of that many steps.
+    ring = FALL_STEPS + 2
+    value = np.full((ring, 2, task.cells), 100 / horizon)
     for spent in reversed(range(horizon)):
-        onward = value[spent + 1 + FALL_STEPS * (meets == CLIFF), passed | (meets == CONDITION), leads]
-        worth = np.where(meets == GOAL, passed * 100 / (spent + 1), onward)
-        value[spent] = (1 - epsilon) * worth.max(axis=2) + epsilon * worth.mean(axis=2)
+        onward = value[(spent + cost) % ring, passed_after, leads]
+        worth = np.where(enters == GOAL, passed * 100 / (spent + 1), onward)
+        value[spent % ring] = (1 - epsilon) * worth.max(axis=0) + epsilon * worth.mean(axis=0)
     return float(value[0, int("C" not in task.grid.tiles), task.grid.start])

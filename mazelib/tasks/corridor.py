@@ -1,8 +1,11 @@
 """Corridor mazes whose goal moves from trial to trial."""
 
+import math
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +16,7 @@ from ..checks import MAX_STEPS, InputError
 from . import maps
 from .base import Stretch, Task, fixed
 from .corridor_world import NO_SITE, CorridorWorld
-from .maps import Grid, MapSource
+from .maps import NO_CELL, Grid, MapSource
 from .schedule import Phase, read_phases
 from .walks import Walks
 
@@ -101,25 +104,26 @@ class MazeTask(Task):
         chance = "".join(f", {key} {value:g}" for key in ("slip", "noise") if (value := getattr(self, key)))
         return f"{name}, {goals}{chance}"
 
-    def _exits(self, cell: int) -> dict[int, int]:
-        """The neighbours that are no wall, by the move that enters them."""
-        return {move: target for move in DIRECTIONS if (target := self.grid.neighbour(cell, move)) is not None}
-
     def open_moves(self, cell: int) -> list[int]:
-        return list(self._exits(cell)) if self.grid.tiles[cell] in "S." else []
+        if self.grid.tiles[cell] not in "S.":
+            return []
+        return [move for move in DIRECTIONS if self.grid.neighbours[cell, move] != NO_CELL]
 
     @cached_property
     def tables(self) -> tuple[np.ndarray, np.ndarray]:
         """For each cell and move: where it leads, and the code of the moves that are legal there."""
-        start, tiles = self.grid.start, self.grid.tiles
-        exits = [self._exits(cell) for cell in range(self.cells)]
-        leads = np.full((self.cells, self.moves), start)
-        opens = np.full_like(leads, code_of(exits[start]))
-        for cell, here in enumerate(exits):
-            for move, target in here.items():
-                if target != start:
-                    onward = exits[target].keys() - {(move + 2) % 4} if tiles[target] == "." else None
-                    leads[cell, move], opens[cell, move] = target, code_of(onward or [RETURN])
+        grid = self.grid
+        is_open = grid.neighbours != NO_CELL
+        exits = is_open @ [code_of([move]) for move in DIRECTIONS]  # the code of each cell's open moves
+        leads = np.full((self.cells, self.moves), grid.start)
+        opens = np.full_like(leads, exits[grid.start])
+        for move in DIRECTIONS:
+            cells = is_open[:, move] & (grid.neighbours[:, move] != grid.start)
+            targets = grid.neighbours[cells, move]
+            onward = exits[targets] & ~code_of([(move + 2) % 4])  # it never turns back
+            can_go_on = grid.holds(".")[targets] & (onward != 0)
+            leads[cells, move] = targets
+            opens[cells, move] = np.where(can_go_on, onward, code_of([RETURN]))
         return fixed(leads, np.uint16), fixed(opens, np.uint8)
 
     @cached_property
@@ -161,7 +165,7 @@ class MazeTask(Task):
         ]
 
     def encore(self) -> "MazeTask":
-        return replace(self, maze=self.grid, pretrain="", periods=-(-100 // len(self.pattern)))
+        return replace(self, maze=self.grid, pretrain="", periods=math.ceil(100 / len(self.pattern)))
 
     @classmethod
     def flattered(cls, results: pd.DataFrame, measure: str) -> pd.Series | None:
@@ -179,7 +183,7 @@ class MazeTask(Task):
     def main_begins(self) -> int:
         return self.length - self.phases[-1].trials + 1
 
-    def hidden_goal(self, row: pd.Series) -> int:
+    def hidden_goal(self, row: Mapping[Any, Any]) -> int:
         return self.sites[row["goal"]]
 
     def levels(self, stretch: int = -1) -> dict[str, float]:

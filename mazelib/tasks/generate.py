@@ -10,7 +10,7 @@ from .. import checks
 from ..checks import InputError
 from .cliff import CliffTask
 from .corridor import MazeTask
-from .maps import Grid
+from .maps import NO_CELL, Grid
 
 
 class Size(NamedTuple):
@@ -20,6 +20,7 @@ class Size(NamedTuple):
     longest: int
 
 
+SITES = "ABCDE"
 MAZE_FAMILIES = ("exact", "slip", "noise", "loops")
 PERIODS = {"1–5": (1, 5), "6–20": (6, 20), "21–42": (21, 42), "43–64": (43, 64), "65–128": (65, 128)}
 CHANGING = ("opened", "blocked")
@@ -27,29 +28,49 @@ CLIFF_FAMILIES = ("plain", "conditional", "dead end", *CHANGING)
 CLIFF_SIZES = {"easier": Size(5, 7, 4, 9), "like our cliffs": Size(5, 7, 10, 14), "harder": Size(9, 13, 20, 99)}
 
 
+Room = tuple[int, int]  # a row and a column, both even; doors lie between rooms
+
+
+def _rooms_beside(row: int, column: int) -> tuple[Room, Room]:
+    """The two rooms that a door joins."""
+    return (row - row % 2, column - column % 2), (row + row % 2, column + column % 2)
+
+
+def _random_tree(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, list[tuple[int, int]]]:
+    """By Kruskal's algorithm: the tiles, each room's number of open doors, and the doors that stay shut."""
+    height, width = 2 * rng.integers(3, 7, 2) - 1
+    tiles = np.full((height, width), "#")
+    tiles[::2, ::2] = "."
+    doors = [(row, column) for row in range(height) for column in range(width) if (row + column) % 2]
+    region = np.arange(height * width).reshape(height, width)  # rooms that are joined share a number
+    degree, shut = np.zeros_like(region), []
+    for row, column in rng.permutation(doors).tolist():
+        one, other = _rooms_beside(row, column)
+        if region[one] == region[other]:
+            shut.append((row, column))
+            continue
+        region[region == region[one]] = region[other]
+        tiles[row, column] = "."
+        degree[one] += 1
+        degree[other] += 1
+    return tiles, degree, shut
+
+
 def random_maze(rng: np.random.Generator, loops: bool = False) -> str:
     """A random tree on a lattice of 3 to 6 rooms a side, with 2 to 5 of its leaves as sites; or with loops too."""
     while True:
-        height, width = 2 * rng.integers(3, 7, 2) - 1
-        tiles = np.full((height, width), "#")
-        tiles[::2, ::2] = "."
-        doors = [(r, c) for r in range(height) for c in range(width) if (r + c) % 2]
-        region = np.arange(height * width).reshape(height, width)
-        degree, shut = np.zeros_like(region), []
-        for r, c in rng.permutation(doors):  # Kruskal's algorithm
-            one, other = (r - r % 2, c - c % 2), (r + r % 2, c + c % 2)
-            if region[one] == region[other]:
-                shut.append(((r, c), one, other))
-                continue
-            region[region == region[one]] = region[other]
-            tiles[r, c], degree[one], degree[other] = ".", degree[one] + 1, degree[other] + 1
+        tiles, degree, shut = _random_tree(rng)
         leaves = rng.permutation(np.argwhere(degree == 1))[: rng.integers(2, 6)]
-        tiles[tuple(leaves.T)] = list("ABCDE")[: len(leaves)]
-        tiles[tuple(rng.choice(np.argwhere((tiles == ".") & (degree > 0))))] = "S"
-        spare = [door for door, one, other in shut if tiles[one] in ".S" and tiles[other] in ".S"]
-        for door in spare[: rng.integers(1, 6) * loops]:
-            tiles[door] = "."
-        if spare or not loops:
+        for letter, (row, column) in zip(SITES, leaves, strict=False):
+            tiles[row, column] = letter
+        free_rooms = np.argwhere((tiles == ".") & (degree > 0))
+        tiles[tuple(rng.choice(free_rooms))] = "S"
+        spare = [door for door in shut if all(tiles[room] in ".S" for room in _rooms_beside(*door))]
+        opened = spare[: rng.integers(1, 6)]  # drawn even without loops, as the later draws depend on it
+        if loops:
+            for door in opened:
+                tiles[door] = "."
+        if opened or not loops:
             return "".join("".join(row) + "\n" for row in tiles)
 
 
@@ -94,7 +115,7 @@ def fresh_mazes(count: int, family: str = "exact", seed: int = 0) -> list[MazeTa
     spans, tasks = list(PERIODS.values()), []
     for index, rng in enumerate(_streams(count, family, seed)):
         maze = random_maze(rng, loops=family == "loops")
-        sites = "".join(sorted(set(maze) & set("ABCDE")))
+        sites = "".join(sorted(set(maze) & set(SITES)))
         pretrain = " ".join(f"{site}*200" for site in sites) if index // len(spans) % 2 else ""
         tasks.append(MazeTask(maze, random_pattern(rng, sites, *spans[index % len(spans)]), pretrain=pretrain))
     return tasks
@@ -108,8 +129,8 @@ def _solvable_cliff(rng: np.random.Generator, family: str, size: Size) -> CliffT
         pieces = "SG" + "C" * conditional + "X" * cliffs + "#" * walls
         grid = Grid("".join(rng.permutation(list(pieces.ljust(cells, ".")))), size.width)
         if family == "dead end":
-            around = [grid.neighbour(grid.tiles.index("C"), move) for move in range(4)]
-            if sum(cell is not None and grid.tiles[cell] != "X" for cell in around) != 1:
+            around = grid.neighbours[grid.tiles.index("C")].tolist()
+            if sum(cell != NO_CELL and grid.tiles[cell] != "X" for cell in around) != 1:
                 continue
         with suppress(InputError):  # unsolvable
             task = CliffTask(grid)

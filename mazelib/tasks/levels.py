@@ -18,4 +18,4 @@ def no_revisit_steps(task: MazeTask) -> float:
 
 def shortest_route(task: MazeTask, site: str) -> list[int]:
     """The cells from the start to a site."""
-    return task.walks.shortest_route(site)
+    return task.walks.route_to(task.walks.state_of[site])

@@ -28,9 +28,8 @@ class Places(NamedTuple):
         every = code_of(range(options))
         if not track:
             return cls(0, fixed([0] * options, int), fixed([every], int))
-        return cls(
-            options, fixed(range(options), int), fixed([every & ~(1 << cell) for cell in range(options + 1)], int)
-        )
+        elsewhere = [every & ~code_of([cell]) for cell in range(options + 1)]
+        return cls(options, fixed(range(options), int), fixed(elsewhere, int))
 
 
 def _ask(rule: Rule, state: Hashable, choice: int) -> tuple[Hashable, float]:
@@ -41,12 +40,14 @@ def _ask(rule: Rule, state: Hashable, choice: int) -> tuple[Hashable, float]:
             f"The rule was given the state {brief(state)} and the choice {choice}; start= sets the first state."
         )
         raise
-    if not isinstance(answer, tuple | list) or len(answer) != 2 or not isinstance(answer[0], Hashable):
-        raise InputError(
-            f"a rule returns (next_state, probability), with a state such as a number or a tuple, not {brief(answer)}"
-        )
-    chance = float(answer[1]) if isinstance(answer[1], bool | np.bool_) else answer[1]
-    return answer[0], checks.number(f"the rule's probability in state {brief(state)}", chance)
+    match answer:
+        case [Hashable() as next_state, chance]:
+            if isinstance(chance, float | bool | np.bool_) and 0 <= chance <= 1:
+                return next_state, float(chance)
+            return next_state, checks.number(f"the rule's probability in state {brief(state)}", chance)
+    raise InputError(
+        f"a rule returns (next_state, probability), with a state such as a number or a tuple, not {brief(answer)}"
+    )
 
 
 class Machine:
@@ -65,31 +66,39 @@ class Machine:
                 states.append(state)
             return numbers[state]
 
-        leads: list[list[int]] = []
-        pays, legal, restarts = [], [], []
-        for state, cell in states:  # which grows as we go
-            open_here = [choice in moves_in(int(places.legal[cell])) for choice in range(len(places.after))]
-            answers = [
-                _ask(rule, state, choice) if is_open else (state, 0.0) for choice, is_open in enumerate(open_here)
-            ]
-            for _ in range(REPEATS if len(leads) < REPEATS else 0):
-                if any(_ask(rule, state, choice) != answers[choice] for choice in np.flatnonzero(open_here).tolist()):
-                    raise InputError("the rule's answers vary; return the probability of a reward, not a draw")
-            leads.append([number((after, int(to))) for (after, _), to in zip(answers, places.after, strict=True)])
-            pays.append([chance for _, chance in answers])
-            legal.append(open_here)
+        cell_after = places.after.tolist()
+        is_open = [[choice in moves_in(code) for choice in range(len(cell_after))] for code in places.legal.tolist()]
+
+        def answers_in(state: Hashable, cell: int) -> list[tuple[Hashable, float]]:
+            return [_ask(rule, state, choice) if legal else (state, 0.0) for choice, legal in enumerate(is_open[cell])]
+
+        leads, pays, restarts = [], [], []
+        for index, (state, cell) in enumerate(states):  # which grows as we go
+            answers = answers_in(state, cell)
+            if index < REPEATS and any(answers_in(state, cell) != answers for _ in range(REPEATS)):
+                raise InputError("the rule's answers vary; return the probability of a reward, not a draw")
+            for (next_state, chance), next_cell in zip(answers, cell_after, strict=True):
+                leads.append(number((next_state, next_cell)))
+                pays.append(chance)
             restarts.append(number((state if runs_on else start, places.start)))
-        self.leads, self.pays, self.legal = fixed(leads, int), fixed(pays, float), fixed(legal, bool)
-        self.restarts, self.cells = fixed(restarts, int), fixed([cell for _, cell in states], int)
+        self.cells = fixed([cell for _, cell in states], int)
+        self.restarts = fixed(restarts, int)  # the state in which the next session begins
+        # These three are by state and option.
+        self.leads = fixed(leads, int).reshape(len(states), -1)
+        self.pays = fixed(pays, float).reshape(len(states), -1)
+        self.legal = fixed(np.array(is_open)[self.cells], bool)
 
     def level(self, sessions: Sequence[int], lapse: float) -> float:
         """The mean reward of an agent that knows the rule and makes the best choice, but for a share of random ones."""
         if sum(sessions) * (self.pays.size + 500) > MAX_LEVEL_WORK:
             raise InputError("the task is too long for its exact levels to be worked out")
-        to_come, shares = np.zeros(len(self.leads)), self.legal / self.legal.sum(axis=1, keepdims=True)
+        # By option and state, as numpy is slow to reduce many short rows.
+        leads, pays, legal = self.leads.T.copy(), self.pays.T.copy(), self.legal.T.astype(float, order="C")
+        shares = legal / legal.sum(axis=0)
+        to_come = np.zeros(len(self.leads))
         for trials in reversed(sessions):
             to_come = to_come[self.restarts]
             for _ in range(trials):
-                totals = (self.pays + to_come[self.leads]) * self.legal
-                to_come = (1 - lapse) * totals.max(axis=1) + lapse * (totals * shares).sum(axis=1)
+                totals = (pays + to_come[leads]) * legal
+                to_come = (1 - lapse) * totals.max(axis=0) + lapse * (totals * shares).sum(axis=0)
         return round(float(to_come[0]) / sum(sessions), 12)

@@ -2,12 +2,14 @@
 
 import csv
 import re
+import string
 from collections import Counter
 from typing import NamedTuple
 
 from ..checks import InputError, brief
 
 MAX_SIDE = 200
+CELLS = frozenset(string.ascii_letters + ".#")
 
 
 class Row(NamedTuple):
@@ -21,7 +23,9 @@ def _separator(text: str) -> str | None:
     lines = [line.strip() for line in text.splitlines()]
     counts = {mark: sum(mark in line for line in lines) for mark in ",;\t"}
     best = max(counts, key=lambda mark: counts[mark])
-    return best if 2 * counts[best] > sum(map(bool, lines)) else "," if '"' in text else None
+    if 2 * counts[best] > sum(map(bool, lines)):  # most lines have it
+        return best
+    return "," if '"' in text else None  # a spreadsheet with one column has quotes, and no separator
 
 
 def _spreadsheet_rows(lines: list[str], separator: str) -> list[Row]:
@@ -41,19 +45,22 @@ def _spreadsheet_rows(lines: list[str], separator: str) -> list[Row]:
 
 
 def _typed_rows(lines: list[str]) -> list[Row]:
-    rows = [
-        (number, len(line) - len(line.lstrip()), line.split()) for number, line in enumerate(lines, 1) if line.strip()
+    typed = {number: line for number, line in enumerate(lines, 1) if line.strip()}
+    spaced = [line for line in typed.values() if re.fullmatch(r"\S(\s+\S)+", line.strip())]
+    is_spaced = 2 * len(spaced) > len(typed)  # as people do to make a map look square
+    return [
+        Row(number, len(line) - len(line.lstrip()), line.split() if is_spaced else list(line.strip()))
+        for number, line in typed.items()
     ]
-    spaced = 2 * sum(len(words) > 1 and max(map(len, words)) == 1 for _, _, words in rows) > len(rows)  # to look square
-    return [Row(number, indent, words if spaced else list(lines[number - 1].strip())) for number, indent, words in rows]
 
 
 def _check_indents(rows: list[Row], name: str) -> None:
     # Text in a program may begin just after its opening quotes, and so have no indent.
     after_quotes = len(rows) > 1 and rows[0][:2] == (1, 0) and (len(rows) > 2 or rows[1].indent >= 4)
-    indents = Counter(row.indent for row in rows[after_quotes:])
+    rows = rows[1:] if after_quotes else rows
+    indents = Counter(row.indent for row in rows)
     usual = min(indents, key=lambda indent: (-indents[indent], indent))
-    for row in rows[after_quotes:]:
+    for row in rows:
         if row.indent != usual:
             raise InputError(
                 f"{name}, line {row.line}: this row is indented {'more' if row.indent > usual else 'less'} "
@@ -63,8 +70,9 @@ def _check_indents(rows: list[Row], name: str) -> None:
 
 def _check_cells(row: Row, width: int, name: str) -> None:
     for column, cell in enumerate(row.cells, row.indent + 1):
-        if not re.fullmatch(r"[A-Za-z.#]", cell):
-            cause = "an empty cell" if not cell.strip() else f"unknown character{'s' * (len(cell) > 1)} {brief(cell)}"
+        if cell not in CELLS:
+            unknown = "unknown characters" if len(cell) > 1 else "unknown character"
+            cause = f"{unknown} {brief(cell)}" if cell.strip() else "an empty cell"
             raise InputError(f"{name}, line {row.line}, column {column}: {cause}; a cell holds a letter, '.' or '#'")
     if len(row.cells) != width:
         raise InputError(

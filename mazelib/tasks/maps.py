@@ -3,13 +3,17 @@
 import os
 import re
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
+
+import numpy as np
 
 from ..checks import InputError, brief
 from ..files import read_text
 from .map_text import read_rows
 
 OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # of the row and the column, for each direction
+NO_CELL = -1
 
 CORRIDOR_MAPS = {"t": "A...B ##.## ##S##", "cross": "##B## ##.## A...C ##.## ##S##"}
 CLIFF_MAPS = {
@@ -17,6 +21,14 @@ CLIFF_MAPS = {
     "cliff-conditional": "...C... ....... ....... .XXXXX. SXXXXXG",
 }
 BUILT_IN = CORRIDOR_MAPS | CLIFF_MAPS
+
+
+@lru_cache(maxsize=8)  # random maps come by the thousand, in a few sizes
+def _adjacent(height: int, width: int) -> np.ndarray:
+    """For each cell of a rectangle and each direction: the next cell, or NO_CELL past the edge."""
+    framed = np.pad(np.arange(height * width).reshape(height, width), 1, constant_values=NO_CELL)
+    shifted = [framed[1 + down :, 1 + right :][:height, :width] for down, right in OFFSETS]
+    return np.stack(shifted, axis=-1).reshape(-1, len(OFFSETS))
 
 
 @dataclass(frozen=True)
@@ -37,17 +49,20 @@ class Grid:
         return self.tiles.index("S")
 
     def __str__(self) -> str:
-        return "".join(self.tiles[i : i + self.width] + "\n" for i in range(0, len(self.tiles), self.width))
+        return "".join(self.tiles[first : first + self.width] + "\n" for first in range(0, len(self.tiles), self.width))
 
     def find(self, tile: str) -> list[int]:
         return [cell for cell, here in enumerate(self.tiles) if here == tile]
 
-    def neighbour(self, cell: int, move: int) -> int | None:
-        """The cell that a move enters, or None at a wall or the edge."""
-        row, column = cell // self.width + OFFSETS[move][0], cell % self.width + OFFSETS[move][1]
-        inside = 0 <= row < self.height and 0 <= column < self.width
-        target = row * self.width + column
-        return target if inside and self.tiles[target] != "#" else None
+    def holds(self, tile: str) -> np.ndarray:
+        """For each cell, whether it is this tile."""
+        return np.frombuffer(self.tiles.encode("ascii", "replace"), np.uint8) == ord(tile)
+
+    @cached_property
+    def neighbours(self) -> np.ndarray:
+        """For each cell and direction: the cell that the move enters, or NO_CELL at a wall or the edge."""
+        adjacent = _adjacent(self.height, self.width)
+        return np.where(self.holds("#")[adjacent], NO_CELL, adjacent)
 
     def error(self, cell: int, cause: str) -> InputError:
         row, column = divmod(cell, self.width)

@@ -29,8 +29,10 @@ def terms(name: str, text: str) -> list[tuple[str, int]]:
     if "*" not in text:
         pattern = re.sub(r"[,\s]", "", text).upper()
         return [(pattern, 1)] if pattern else []
+    text = re.sub(r"(?<=\d),(?=\s*[A-Za-z])", " ", text)  # a comma after a count ends its term
+    text = re.sub(r"\s*\*\s*", "*", text)
     found = []
-    for term in re.sub(r"\s*\*\s*", "*", re.sub(r"(?<=\d),(?=\s*[A-Za-z])", " ", text)).split():
+    for term in text.split():
         match = re.fullmatch(r"([A-Za-z][A-Za-z,]*)\*(-?\d{1,30}),?", term)
         if not match:
             raise InputError(f"{name}: {brief(term)} is not PATTERN*COUNT; beside a '*', each term needs a count")
@@ -45,7 +47,7 @@ def read_phases(goals: str, periods: int, pretrain: str) -> tuple[Phase, ...]:
     pattern = "".join(part * count for part, count in terms("goals", goals))
     if not pattern:
         raise InputError("goals is empty; give a pattern such as AAB")
-    before = [Phase(f"pretrain-{i}", *term) for i, term in enumerate(terms("pretrain", pretrain), 1)]
+    before = [Phase(f"pretrain-{number}", *term) for number, term in enumerate(terms("pretrain", pretrain), 1)]
     schedule = (*before, Phase("main", pattern, checks.whole("periods", periods, 1, MAX_LENGTH)))
     _check_length("the schedule", sum(phase.trials for phase in schedule))
     return schedule

@@ -11,6 +11,7 @@ from ..basics.moves import RETURN, moves_in
 from ..checks import InputError
 
 START, NO_STATE = 0, -1
+MAX_OPTIONS = 4  # legal moves in one state
 MAX_SOLUTIONS = 100
 SWEEPS = 400  # of value iteration between two exact solutions; they are cheap, and spare most of the solutions
 MAX_SEARCHES, MAX_SEARCH_STATES = 2_000, 1_000_000  # to solve for slip and noise together
@@ -20,7 +21,8 @@ def search_costs(distances: Mapping[Any, int], chances: Mapping[Any, float]) -> 
     """The steps until each site, when they are tried by falling chance per step spent: the best order."""
     costs, spent = {}, 0
     for site in sorted(chances, key=lambda site: -chances[site] / (distances[site] + 1)):
-        costs[site], spent = spent + distances[site], spent + distances[site] + 1
+        costs[site] = spent + distances[site]
+        spent = costs[site] + 1  # with the return
     return costs
 
 
@@ -28,38 +30,42 @@ def ordered_search_steps(distances: Mapping[str, int], chances: Mapping[str, flo
     return sum(chances[site] * cost for site, cost in search_costs(distances, chances).items())
 
 
+def _reachable(leads: np.ndarray, opens: np.ndarray) -> tuple[list[tuple[int, int]], list[int], np.ndarray]:
+    """Breadth first: the states, the one that each was reached from, and the state after each of its options."""
+    outcomes = list(zip(leads.ravel().tolist(), opens.ravel().tolist(), strict=True))  # by cell, and then move
+    moves = leads.shape[1]
+    states, parents = [outcomes[RETURN]], [NO_STATE]
+    numbers = {states[START]: START}
+    after = np.full((leads.size, MAX_OPTIONS), NO_STATE)
+    for number, (cell, legal) in enumerate(states):  # which grows as we go
+        for option, move in enumerate(moves_in(legal)):
+            state = outcomes[cell * moves + move]
+            if state not in numbers:
+                numbers[state] = len(states)
+                states.append(state)
+                parents.append(number)
+            after[number, option] = numbers[state]
+    return states, parents, after[: len(states)]
+
+
 class Walks:
     """The states that can be reached, nearest first."""
 
     def __init__(self, leads: np.ndarray, opens: np.ndarray, sites: dict[str, int], slip: float, noise: float) -> None:
         self.sites, self.slip, self.noise = sites, slip, noise
-        outcomes = [list(zip(*row, strict=True)) for row in zip(leads.tolist(), opens.tolist(), strict=True)]
-        states, self.parents, after = [outcomes[0][RETURN]], [NO_STATE], []
-        number = {states[START]: START}
-        for index, (cell, legal) in enumerate(states):
-            row = [NO_STATE] * 4
-            for slot, move in enumerate(moves_in(legal)):
-                if outcomes[cell][move] not in number:
-                    number[outcomes[cell][move]] = len(states)
-                    states.append(outcomes[cell][move])
-                    self.parents.append(index)
-                row[slot] = number[outcomes[cell][move]]
-            after.append(row)
+        states, self.parents, after = _reachable(leads, opens)
         self.cells = [cell for cell, _ in states]
-        self._returning = {index for index, (_, legal) in enumerate(states) if RETURN in moves_in(legal)}
-        self.after = np.array(after).T.copy()  # by option and state
+        self._legal_codes = [legal for _, legal in states]
+        self.after = after.T.copy()  # by option and state
         self.legal = self.after != NO_STATE
         self.state_of = {site: self.cells.index(cell) for site, cell in sites.items() if cell in self.cells}
         self._known: dict[Any, float] = {}
 
     def is_dead_end(self, state: int) -> bool:
-        return state in self._returning
-
-    def shortest_route(self, site: str) -> list[int]:
-        """The cells from the start to a site."""
-        return self.route_to(self.state_of[site])
+        return RETURN in moves_in(self._legal_codes[state])
 
     def route_to(self, last: int) -> list[int]:
+        """The cells on a shortest way from the start to this state."""
         route = [last]
         while route[-1] != START:
             route.append(self.parents[route[-1]])
@@ -67,7 +73,7 @@ class Walks:
 
     @cached_property
     def distances(self) -> dict[str, int]:
-        return {site: len(self.shortest_route(site)) - 1 for site in self.state_of}
+        return {site: len(self.route_to(state)) - 1 for site, state in self.state_of.items()}
 
     def goal_chances(self, scheduled: str) -> dict[str, float]:
         """Where the goal may be when this site is scheduled."""
@@ -100,7 +106,7 @@ class Walks:
         searches = len(counts) * 2 ** len(self.sites)
         if self.noise and (searches > MAX_SEARCHES or searches * len(self.cells) > MAX_SEARCH_STATES):
             raise InputError("with both slip and noise, this maze is too large for an exact optimum")
-        chances = {site: {goal: p for goal, p in self.goal_chances(site).items() if p} for site in counts}
+        chances = {site: {goal: odds for goal, odds in self.goal_chances(site).items() if odds} for site in counts}
         return round(sum(self._search(chances[site]) * count for site, count in counts.items()) / len(pattern), 9)
 
     def _search(self, chances: dict[str, float]) -> float:
@@ -145,17 +151,17 @@ class Walks:
         options, ends, states = self.legal.sum(axis=0), list(stops), np.arange(len(self.cells))
         other = np.where(options > 1, self.slip / np.maximum(options - 1, 1), 0.0)  # the chance of each other move
         extra = 1 - other * options  # what aiming at a move adds to its chance; below 0 if slips are the rule
+        barred = np.where(self.legal, 0.0, np.inf)  # so that an option that a state lacks is never its best
 
         def best_chances(values: np.ndarray) -> np.ndarray:
+            best = (extra * values[self.after] + barred).argmin(axis=0)
             chances = self.legal * other
-            chances[np.where(self.legal, extra * values[self.after], np.inf).argmin(axis=0), states] += extra
+            chances[best, states] += extra
             return chances
 
         def sweep(values: np.ndarray) -> np.ndarray:
             ahead = values[self.after]
-            better = (
-                1 + other * (ahead * self.legal).sum(axis=0) + np.where(self.legal, extra * ahead, np.inf).min(axis=0)
-            )
+            better = 1 + other * (ahead * self.legal).sum(axis=0) + (extra * ahead + barred).min(axis=0)
             better[[START, *ends]] = values[[START, *ends]]
             return better
 
