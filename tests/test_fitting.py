@@ -221,3 +221,13 @@ def test_the_command(mazelib, tmp_path, choices):
     ]:
         assert message in mazelib("fit", "lab.csv", "--column", "choice=Lever", *files, *options, status=2).stderr
     assert (tmp_path / "fits.csv").read_bytes() == before
+
+
+def test_fits_that_contradict_other_input_are_refused(choices):
+    fits = ml.fit(choices, [ml.SoftmaxQ(), ml.ChoiceKernel()], free=[])
+    with pytest.raises(ml.InputError, match="fits or lapse"):
+        ml.replay(choices, ml.SoftmaxQ(), fits=fits, lapse=0.1)
+    with pytest.raises(ml.InputError, match="two rows for one subject"):
+        ml.simulate_fitted(TASK, ml.SoftmaxQ(), pd.concat([fits, fits]))
+    with pytest.raises(ml.InputError, match="several values for one subject"):
+        ml.compare_fits(fits, by="bits")

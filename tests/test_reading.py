@@ -121,6 +121,28 @@ def test_options_and_marks_settle_it(read):
     assert list(read("choice,reward\n0,1\n3,0", options=range(4))["choice"].cat.codes) == [0, 3]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"options": "012", "missing": 2}, "both as an option and as a mark"),
+        ({"options": ["0", "1", "1.0"]}, "different names"),
+        ({"choice": "reward", "reward": "reward"}, "both the choice and the reward column"),
+        ({"sheet": "Data"}, "has no sheet 'Data'"),
+    ],
+)
+def test_arguments_that_contradict_are_refused(read, arguments, message):
+    with pytest.raises(ml.InputError, match=message):
+        read("choice,reward\n0,1\n1,0", **arguments)
+
+
+def test_a_table_that_has_lost_its_order_is_refused():
+    table = ml.read_choices(pd.DataFrame(ROWS, columns=HEADER))
+    for spoilt in (table[::-1], table.sort_values("trial"), pd.concat([table, table])):
+        with pytest.raises(ml.InputError, match="out of order, or occur twice"):
+            ml.replay(spoilt, ml.Random())
+    assert meaning(ml.read_choices(table[::-1])) == CLEAN
+
+
 def test_a_repeated_arm_on_a_track_is_refused_with_its_row(read):
     table = read("Title\nday,arm,reward\n1,A,1\n1,B,0\n2,B,1\n2,C,0\n2,C,1")
     with pytest.raises(ml.InputError, match="row 7: 'C' is chosen twice"):

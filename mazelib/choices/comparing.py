@@ -1,6 +1,5 @@
 """What to make of fits: which agent forecasts best, and how the fitted agents learn by themselves."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,9 +35,10 @@ def compare_fits(fits: pd.DataFrame, by: str | None = None) -> pd.DataFrame:
     agents = bits.mean().sort_values(kind="stable").index
     groups: Any = np.zeros(len(bits))
     if by is not None:
-        groups = fits.groupby("subject")[
-            checks.choice("column with one value for each subject", by, list(fits))
-        ].first()
+        column = fits.groupby("subject")[checks.choice("column with one value for each subject", by, list(fits))]
+        if (column.nunique() > 1).any():
+            raise InputError(f"{by} has several values for one subject, so it cannot group the subjects")
+        groups = column.first()
     rows = [
         (group, agent, own[agent].mean(), *stats.mean(own[agent] - own[agents[0]]), len(own))
         for group, own in bits.groupby(groups, dropna=False, observed=True)
@@ -60,7 +60,7 @@ def simulate_fitted(task: ChoiceTask, agent: Any, fits: pd.DataFrame, runs: int 
     agent, tables = agent_from(agent), []
     checks.whole("runs", runs, 1, checks.MAX_RUNS)
     for place, (subject, (settings, lapse)) in enumerate(fitted_settings(agent, fits, task.moves, task.track).items()):
-        own_task = replace(task, lapse=float(lapse)) if lapse else task
+        own_task = task.with_lapse(float(lapse)) if lapse else task
         table = simulate(own_task, varied(agent, settings), range(place * runs, (place + 1) * runs), seed)
         tables.append(table.assign(subject=subject))
     return declare(pd.concat(tables, ignore_index=True), task)
@@ -86,12 +86,13 @@ def learning_curve(table: pd.DataFrame, block: int, measure: str = "reward") -> 
     who = [name for name in ("subject", "run") if name in table]
     if table.attrs.get("kind") != ChoiceTask.kind:  # a laboratory's `run` is no simulated one
         who = who[:1]
-    blocks = (trials_taken(table, who).groupby([table[name] for name in who]).cumsum().to_numpy(int) - 1) // block
-    means = table[measure].astype(float).groupby([table[who[0]], pd.Series(blocks, table.index)]).mean()
-    by_block = means.groupby(level=1)
-    rows = [
-        (number * block + (block + 1) / 2, *stats.mean(values))
-        for number, values in by_block
-        if 2 * len(values) >= by_block.size().iloc[0]
-    ]
+    checks.whole("block", block, 1, checks.MAX_LENGTH)
+    trials_so_far = trials_taken(table, who).groupby([table[name] for name in who]).cumsum()
+    blocks = (trials_so_far.astype(int) - 1) // block
+    means = table[measure].astype(float).groupby([table[who[0]], blocks]).mean()
+    values, subjects = means.to_numpy(), table[who[0]].nunique()
+    rows = []
+    for number, places in sorted(means.groupby(level=1).indices.items()):
+        if 2 * len(places) >= subjects:
+            rows.append((number * block + (block + 1) / 2, *stats.mean(values[places])))
     return pd.DataFrame(rows, columns=["trial", "mean", "low", "high"]).replace([np.inf, -np.inf], np.nan)

@@ -69,8 +69,8 @@ class Model:
 
     def __init__(self, agent: Any, ranges: dict[str, Range], subjects: Subjects, copies: int, seed: int) -> None:
         self.guide, self.ranges, self.example = guide_for(agent, subjects, seed), ranges, varied(agent, {})
-        for name in ranges.keys() & {"subject", "agent", *SCORES}:
-            raise InputError(f"{name} is a column of the fits; give that setting another name")
+        if taken := ranges.keys() & {"subject", "agent", *SCORES}:
+            raise InputError(f"{min(taken)} is a column of the fits; give that setting another name")
         longest = max(subjects.paths.values(), key=lambda path: len(path.choices))
         first, second = ({name: each.at(place) for name, each in ranges.items()} for place in (0.4, 0.7))
         self.guide.expect(first, second, longest)
@@ -78,7 +78,10 @@ class Model:
         self.copies = range(1 if self.is_exact else copies)
         self.has_lapse = not self.is_exact or not self.guide.lead(first, longest, self.copies).all()
         is_smooth = getattr(self.example, "is_smooth", False) and not any(each.is_whole for each in ranges.values())
-        self.manner = "sampled" if not self.is_exact else "smooth" if is_smooth else "rough"
+        if self.is_exact:
+            self.manner = "smooth" if is_smooth else "rough"
+        else:
+            self.manner = "sampled"
         self.given = {name: getattr(self.example, name) for name in ranges if isinstance(self.example, Agent)}
 
     def fit(self, part: tuple[Path, np.ndarray]) -> dict[str, Any]:
@@ -89,11 +92,13 @@ class Model:
             return self.guide.lead(settings, path, self.copies)[0]
 
         search = Search(forecast, self.ranges, self.given, uniform if self.has_lapse else None, self.manner)
-        (best, held_out), count = search.run(), len(uniform)
+        best, held_out = search.run()
+        count = len(uniform)
         likelihood = -math.log(2) * best.bits.sum() if self.is_exact else math.nan
-        parameters = len(self.ranges) + self.has_lapse
+        free = [*self.ranges, "lapse"] if self.has_lapse else list(self.ranges)
         notes = [f"{name} is on its bound" for name in best.on_bounds]
-        notes += [f"holding out needs over {BLOCK} choices"] * (held_out is None)
+        if held_out is None:
+            notes.append(f"holding out needs over {BLOCK} choices")
         return best.settings | {
             "lapse": best.lapse,
             "bits": best.bits.mean(),
@@ -101,9 +106,9 @@ class Model:
             "chance_bits": -np.log2(uniform).mean(),
             "choices": count,
             "log_likelihood": likelihood,
-            "aic": 2 * parameters - 2 * likelihood,
-            "bic": math.log(count) * parameters - 2 * likelihood,
-            "free": " ".join([*self.ranges, *["lapse"] * self.has_lapse]),
+            "aic": 2 * len(free) - 2 * likelihood,
+            "bic": math.log(count) * len(free) - 2 * likelihood,
+            "free": " ".join(free),
             "note": "; ".join(notes),
         }
 

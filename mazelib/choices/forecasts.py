@@ -54,13 +54,16 @@ def fitted_settings(
     if rows["agent"].nunique() != 1:
         found = ", ".join(fits["agent"].unique())
         raise InputError(f"fits must hold exactly one agent called {label}; select its rows from: {found}")
+    if rows["subject"].duplicated().any():
+        raise InputError("fits has two rows for one subject and agent; give each agent its own label")
     names = [name for name in parameters_of(agent) if name in rows and rows[name].notna().all()]
     # A column with gaps has turned whole numbers and flags into floats.
     kinds = {name: type(about.default) for name, about in getattr(class_of(agent), "settings", {}).items()}
-    return {
-        str(row["subject"]): ({name: kinds.get(name, float)(row[name]) for name in names}, np.nan_to_num(row["lapse"]))
-        for row in rows.to_dict("records")
-    }
+    by_subject = {}
+    for row in rows.to_dict("records"):
+        settings = {name: kinds.get(name, float)(row[name]) for name in names}
+        by_subject[str(row["subject"])] = settings, np.nan_to_num(row["lapse"])
+    return by_subject
 
 
 def replay(
@@ -90,8 +93,12 @@ def replay(
     guide = guide_for(agent, subjects, seed)
     usual: tuple[dict[str, Any], float] = ({}, checks.number("lapse", lapse))
     checks.whole("copies", copies, 1, MAX_COPIES)
-    own = dict.fromkeys(subjects.paths, usual)
-    if fits is not None:
+    if fits is None:
+        own = dict.fromkeys(subjects.paths, usual)
+        guide.expect({}, {}, next(iter(subjects.paths.values())))  # one compiled state then serves all subjects
+    elif lapse:
+        raise InputError("fits holds each subject's own lapse; give fits or lapse, and not both")
+    else:
         own = fitted_settings(agent, fits, len(subjects.options), track)
     for name in subjects.paths:
         if name not in own:
@@ -99,7 +106,8 @@ def replay(
 
     def forecast(part: tuple[Path, np.ndarray, dict[str, Any], float]) -> np.ndarray:
         path, uniform, settings, lapse = part
-        found = guide.lead(settings, path, range(1 if is_exact(guide, settings, path) else copies), True)
+        needed = 1 if is_exact(guide, settings, path) else copies
+        found = guide.lead(settings, path, range(needed), with_variables=True)
         found[0] = (1 - lapse) * found[0] + lapse * uniform
         return found
 

@@ -5,14 +5,15 @@ import re
 import numpy as np
 import pandas as pd
 
-from .values import in_natural_order, numbers_in, plainly, refuse
+from .values import in_natural_order, numbers_in, plainly, refuse, translated
 
 YEAR_LAST = ("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y")
 IN_TIME_ORDER = r"\d{4}[-/.]\d\d?[-/.]\d\d?([ t]\d\d?:\d\d(:\d\d)?)?"  # dates that begin with the year
 
 
 def _ranks(names: pd.Series) -> pd.Series:
-    return names.map({name: rank for rank, name in enumerate(in_natural_order(list(names.unique())))})
+    ranks = {name: rank for rank, name in enumerate(in_natural_order(names.unique().tolist()))}
+    return translated(names, ranks.get)
 
 
 def _by_date(sessions: pd.Series, may_refuse: bool) -> pd.Series | None:

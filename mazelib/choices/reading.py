@@ -1,8 +1,8 @@
 """A table of choices, from a file as a laboratory saves it."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,55 +12,12 @@ from .. import checks
 from ..checks import InputError, brief
 from ..tasks.choice import ChoiceTask, names_in
 from ..tasks.machine import MAX_OPTIONS
+from .header import OWN_COLUMNS, bare, columns_in, roles_in
 from .order import in_order
 from .sheets import MAX_CHOICES, cells_of
 from .values import NO_RESPONSE, check_all_are_options, choices_in, numbers_in, plain, plainly, refuse, rewards_in
 
-# What each column may be called, in lower case and without spaces or marks. Earlier groups are preferred.
-NAMES = {
-    "subject": ["subject", "subj rat mouse animal monkey participant", "id", "run"],
-    "session": ["session", "sess ses", "day", "date"],
-    "trial": ["trial", "visit"],
-    "choice": ["choice", "chosen action response arm side option"],
-    "reward": ["reward", "rewarded outcome feedback"],
-}
-OWN_COLUMNS = tuple(NAMES)
-ENDINGS = ("id", "name", "number", "num", "no", "nr", "index")  # as in `subject_id` or `Trial no.`
-
-
-def _bare(name: object) -> str:
-    return re.sub(r"[\W_]", "", re.sub(r"\(.*\)", "", str(name)).casefold())
-
-
-def _called(role: str, header: Iterable[object], given: str | None) -> list[str]:
-    """The names in a header that can stand for this column."""
-    names = [str(name).strip() for name in header]
-    if given is not None:
-        return [name for name in names if name == given.strip()] or [
-            name for name in names if _bare(name) == _bare(given)
-        ]
-    for group in NAMES[role]:
-        for endings in ([""], ENDINGS):
-            spellings = {word + ending for word in group.split() for ending in endings}
-            if found := [name for name in names if _bare(name) in spellings]:
-                return found
-    return []
-
-
-def _columns(header: list[str], given: Mapping[str, str | None]) -> dict[str, str]:
-    """The file's name for each of our columns that it has."""
-    found: dict[str, str] = {}
-    for role in sorted(NAMES, key=lambda role: given[role] is None):
-        names = _called(role, [name for name in header if name not in found.values()], given[role])
-        if len(names) > 1:
-            raise InputError(f"{' and '.join(map(brief, names))} could each be the {role} column; name one")
-        if names:
-            found[role] = names[0]
-        elif given[role] is not None or role in ("choice", "reward"):
-            cure = f'name it with {role}="...", or --column {role}=NAME'
-            wanted = f"no column {brief(given[role])}" if given[role] is not None else f"no {role} column; {cure}"
-            raise InputError(f"it has {wanted}. Its columns are: {', '.join(map(brief, header[:30]))}")
-    return found
+NUMBER = r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?"  # but not 007, nor more digits than a float keeps
 
 
 def _names(column: pd.Series) -> pd.Series:
@@ -80,25 +37,40 @@ def _subjects(column: pd.Series) -> pd.Series:
 
 def _as_given(column: pd.Series) -> pd.Series:
     """Another column: numbers, if nothing is lost by that, and otherwise text."""
-    is_blank = plainly(column).isin(["", "na", "nan"])
-    if column[~is_blank].str.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?").all():
-        return pd.to_numeric(column.mask(is_blank))
+    is_number = column.str.fullmatch(NUMBER)
+    if plainly(column[~is_number]).isin(["", "na", "nan"]).all():
+        codes, texts = pd.factorize(column.where(is_number), use_na_sentinel=False)  # so each is parsed once
+        return pd.Series(pd.to_numeric(texts)[codes], column.index)
     return column.mask(column == "")
+
+
+def _notes(table: pd.DataFrame, theirs: Mapping[str, str], left_out: int, about_rewards: str) -> str:
+    """How the file was read. `theirs` is its name for each of our columns."""
+    notes = [f"The options are {', '.join(table['choice'].cat.categories)}."]
+    notes += [f"The {role} is the column {brief(name)}." for role, name in theirs.items() if bare(name) != role]
+    for role in ("subject", "session"):
+        if role not in theirs:
+            notes.append(f"There is no {role} column, so there is one {role}.")
+    if left_out:
+        notes.append(f"Trials with no response, left out: {left_out:,}.")
+    if about_rewards:
+        notes.append(about_rewards)
+    return " ".join(notes)
 
 
 def _clean(cells: pd.DataFrame, given: Mapping[str, str | None], options: Any, missing: set[str]) -> pd.DataFrame:
     if len(cells) > MAX_CHOICES:
         raise InputError(f"it has more than the limit of {MAX_CHOICES:,} rows")
-    theirs = _columns(list(cells.columns), given)
-    ours = {role: cells[name].rename(role) for role, name in theirs.items()}
-    responded = ~plainly(ours["choice"]).isin(missing)
+    theirs = columns_in(list(cells.columns), given)
+    responded = ~plainly(cells[theirs["choice"]]).isin(missing)
     if not responded.any():
         raise InputError("it has no choices")
-    cells, ours = cells[responded], {role: column[responded] for role, column in ours.items()}
+    cells = cells[responded]
+    ours = {role: cells[name].rename(role) for role, name in theirs.items()}
 
     only_one = pd.Series("1", cells.index)
     subject, session = _subjects(ours.get("subject", only_one)), _names(ours.get("session", only_one))
-    rewards, note = rewards_in(ours["reward"])
+    rewards, about_rewards = rewards_in(ours["reward"])
     table = pd.DataFrame({"subject": subject, "session": _as_given(plainly(session))})
     if "trial" in ours:
         table["trial"] = pd.to_numeric(numbers_in(ours["trial"]), downcast="integer")
@@ -115,13 +87,7 @@ def _clean(cells: pd.DataFrame, given: Mapping[str, str | None], options: Any, m
         table.insert(2, "trial", table.groupby("subject").cumcount() + 1)
 
     left_out = int((~responded).sum())
-    notes = [f"The options are {', '.join(table['choice'].cat.categories)}."]
-    notes += [f"The {role} is the column {brief(name)}." for role, name in theirs.items() if _bare(name) != role]
-    notes += [
-        f"There is no {role} column, so there is one {role}." for role in ("subject", "session") if role not in ours
-    ]
-    notes += [f"Trials with no response, left out: {left_out:,}."] * bool(left_out) + [note] * bool(note)
-    table.attrs = {"left_out": left_out, "notes": " ".join(notes)}
+    table.attrs = {"left_out": left_out, "notes": _notes(table, theirs, left_out, about_rewards)}
     return table
 
 
@@ -135,6 +101,15 @@ def _is_clean(table: Any) -> bool:
 
 def as_choices(choices: Any) -> pd.DataFrame:
     return choices if _is_clean(choices) else read_choices(choices)
+
+
+def _no_response(missing: Any, options: Iterable[str]) -> set[str]:
+    """The marks for no response: the reader's own, and the usual ones that are not options."""
+    marks = [missing] if isinstance(missing, str) or not isinstance(missing, Iterable) else missing
+    own, spelt = {plain(str(mark)) for mark in marks}, set(map(plain, options))
+    if both := own & spelt:
+        raise InputError(f"{brief(min(both))} is named both as an option and as a mark for no response")
+    return own | (NO_RESPONSE - spelt)
 
 
 def read_choices(
@@ -161,26 +136,24 @@ def read_choices(
     :param missing: your marks for no response, if they are not blank, ``NA``, ``miss`` or the like.
     :param sheet: the workbook's sheet, if several hold choices.
     """
-    given = dict(zip(NAMES, (subject, session, trial, choice, reward), strict=True))
+    given = dict(zip(OWN_COLUMNS, (subject, session, trial, choice, reward), strict=True))
     for role, name in given.items():
         checks.text(f"the name of the {role} column", "" if name is None else name)
     if options is not None:
         options = names_in("options", options)
         checks.whole("the number of options", len(options), 2, MAX_OPTIONS)
-    marks = [missing] if isinstance(missing, str) or not isinstance(missing, Iterable) else missing
-    no_response = {*NO_RESPONSE, *(plain(str(mark)) for mark in marks)} - set(map(plain, options or ()))
+        if len(set(map(plain, options))) < len(options):
+            raise InputError(f"options must have different names, not {brief(options)}")
+    no_response = _no_response(missing, options or ())
     if not isinstance(source, str | os.PathLike | pd.DataFrame):
         raise InputError(f"choices must be a file's name or a pandas table, not {brief(source)}")
     place = source if isinstance(source, pd.DataFrame) else Path(source).expanduser()
-
-    def score(row: Iterable[object]) -> int:
-        return sum(bool(_called(role, row, given[role])) for role in NAMES)
 
     try:
         if isinstance(place, pd.DataFrame) and place.attrs.get("kind") == ChoiceTask.kind and "choice" in place:
             options = options or tuple(place["choice"].astype("category").cat.categories)
             place = place.drop(columns="truncated", errors="ignore")
-        return _clean(cells_of(place, score, sheet), given, options, no_response)
+        return _clean(cells_of(place, partial(roles_in, given=given), sheet), given, options, no_response)
     except InputError as error:
         name = "the table of choices" if isinstance(place, pd.DataFrame) else str(place)
         raise InputError(str(error) if name in str(error) else f"{name}: {error}") from None

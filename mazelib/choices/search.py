@@ -89,7 +89,8 @@ class Search:
         bounds, axes = [(0.0, 1.0)] * len(start), np.eye(len(start))
         inwards = np.where(start < 0.5, 1.0, -1.0)
         if self.manner != "smooth":
-            tries = (100 if self.manner == "rough" else 6 if is_near else 15) * len(start)
+            sampled_tries = 6 if is_near else 15  # few, as each one leads many copies
+            tries = (100 if self.manner == "rough" else sampled_tries) * len(start)
             simplex = np.vstack([start, start + (0.05 if is_near else 0.15) * inwards * axes])
             options = {"initial_simplex": simplex, "maxfev": tries, "xatol": 1e-3, "fatol": 1e-3}
             return optimize.minimize(cost, start, method="Nelder-Mead", bounds=bounds, options=options)
@@ -118,7 +119,9 @@ class Search:
             point = min((self._climb(cost, start, bool(near)) for start in starts), key=lambda climb: climb.fun).x
         bits, lapse = self._bits(self._forecast_at(point), fitted)
         on_bounds = [name for name, place in zip(self.ranges, point, strict=True) if min(place, 1 - place) < NEAR_BOUND]
-        return Best(self._settings(point), lapse, bits, on_bounds + ["lapse"] * (lapse in (LEAST_LAPSE, 1.0)), point)
+        if lapse in (LEAST_LAPSE, 1.0):
+            on_bounds.append("lapse")
+        return Best(self._settings(point), lapse, bits, on_bounds, point)
 
     def run(self) -> tuple[Best, np.ndarray | None]:
         """The best fit to all choices; and each choice's bits under the best fit to the other blocks, if any."""

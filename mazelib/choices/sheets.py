@@ -3,9 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -21,39 +22,56 @@ SEPARATORS = ",;\t"
 Score = Callable[[Iterable[object]], int]  # how many of the wanted columns a row names
 
 
-def _header(rows: list[list[object]], score: Score) -> tuple[int, int, int]:
-    """The best score of a row, its number of cells, and its place. Of equals, the first."""
+class Header(NamedTuple):
+    """The row that is most like a header."""
+
+    merit: tuple[int, int]  # its score, and then its number of filled cells
+    place: int
+
+    @property
+    def score(self) -> int:
+        return self.merit[0]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.merit[1]
+
+
+def _header(rows: Sequence[Sequence[object]], score: Score) -> Header:
+    """Of equals, the first."""
     merits = [(score(row), sum(str(cell).strip() != "" for cell in row)) for row in rows] or [(0, 0)]
-    return *max(merits), merits.index(max(merits))
+    return Header(max(merits), merits.index(max(merits)))
+
+
+def _stripped(cells: pd.DataFrame) -> pd.DataFrame:
+    return cells.astype(str).fillna("").apply(lambda column: column.str.strip())
 
 
 def _under_header(cells: pd.DataFrame, place: int) -> pd.DataFrame:
     """`cells` begins with the header, which is this far down the file."""
-    cells = cells.fillna("").astype(str).apply(lambda column: column.str.strip())
+    cells = _stripped(cells)
     cells.index = pd.RangeIndex(place + 1, place + 1 + len(cells), name="row")
     header = cells.iloc[0]
     rows = cells[(cells != "").any(axis=1) & (cells != header).any(axis=1)]  # joined files repeat their header
     return rows.loc[:, header != ""].set_axis(list(header[header != ""]), axis=1)
 
 
-def _from_text(path: Path, score: Score) -> pd.DataFrame:
-    text = read_text(path, MAX_BYTES)
+def _top_rows(text: str, separator: str) -> list[list[str]]:
+    rows = csv.reader(io.StringIO(text[:1_000_000]), delimiter=separator, skipinitialspace=True)
     try:
-        tops = {
-            separator: list(
-                islice(
-                    csv.reader(io.StringIO(text[:1_000_000]), delimiter=separator, skipinitialspace=True), HEADER_WITHIN
-                )
-            )
-            for separator in SEPARATORS
-        }
+        return list(islice(rows, HEADER_WITHIN))
     except csv.Error as error:
         raise InputError(f"it is not a table: {error}") from None
-    headers = {separator: _header(list(map(list, rows)), score) for separator, rows in tops.items()}
-    separator = max(headers, key=lambda each: headers[each][:2])
-    _, filled, place = headers[separator]
-    if not filled:
+
+
+def _from_text(path: Path, score: Score) -> pd.DataFrame:
+    text = read_text(path, MAX_BYTES)
+    tops = {separator: _top_rows(text, separator) for separator in SEPARATORS}
+    headers = {separator: _header(rows, score) for separator, rows in tops.items()}
+    separator = max(headers, key=lambda each: headers[each].merit)
+    if headers[separator].is_empty:
         raise InputError("it is empty")
+    place = headers[separator].place
     width = len(tops[separator][place])
     widest = max(map(len, tops[separator][place:]))
     options = {"dtype": str, "na_filter": False, "skip_blank_lines": False, "skipinitialspace": True}
@@ -81,22 +99,27 @@ def _from_workbook(path: Path, score: Score, sheet: str | None) -> pd.DataFrame:
     if sheet is not None:
         sheets = {sheet: sheets[checks.choice("sheet", sheet, sheets)]}
     headers = {name: _header(cells.head(HEADER_WITHIN).to_numpy().tolist(), score) for name, cells in sheets.items()}
-    name = max(headers, key=lambda each: headers[each][:2])
-    best, filled, place = headers[name]
-    if not filled:
+    name = max(headers, key=lambda each: headers[each].merit)
+    best = headers[name]
+    if best.is_empty:
         raise InputError("it is empty")
-    if len(rivals := [other for other in headers if headers[other][0] >= min(best, 2) and best]) > 1:
+    rivals = [other for other, header in headers.items() if header.score >= min(best.score, 2)]
+    if best.score and len(rivals) > 1:
         raise InputError(f"several sheets hold choices: {', '.join(rivals)}; name one as the sheet")
-    return _under_header(sheets[name].iloc[place:], place)
+    return _under_header(sheets[name].iloc[best.place :], best.place)
+
+
+def _from_table(table: pd.DataFrame) -> pd.DataFrame:
+    cells = _stripped(table).set_axis([str(name).strip() for name in table], axis=1)
+    return cells.set_axis(pd.RangeIndex(1, len(cells) + 1, name="row"))
 
 
 def cells_of(source: Path | pd.DataFrame, score: Score, sheet: str | None) -> pd.DataFrame:
+    is_workbook = isinstance(source, Path) and source.suffix.lower() in (".xlsx", ".xlsm")
+    if sheet is not None and not is_workbook:
+        raise InputError(f"it is not an .xlsx workbook, so it has no sheet {brief(sheet)}")
     if isinstance(source, pd.DataFrame):
-        cells = source.astype(str).fillna("").apply(lambda column: column.str.strip())
-        return cells.set_axis([str(name).strip() for name in source], axis=1).set_axis(
-            pd.RangeIndex(1, len(cells) + 1, name="row")
-        )
-    is_workbook = source.suffix.lower() in (".xlsx", ".xlsm")
+        return _from_table(source)
     limit = MAX_WORKBOOK_BYTES if is_workbook else MAX_BYTES
     if source.is_file() and source.stat().st_size > limit:
         raise InputError(f"it is larger than the limit of {limit // 10**6} MB")

@@ -10,9 +10,16 @@ from .. import checks
 from ..checks import InputError, brief
 from ..engine.leading import Path
 from ..tasks.machine import Places
-from .reading import OWN_COLUMNS, as_choices
+from .header import OWN_COLUMNS
+from .reading import as_choices
 
 BLOCK = 50  # choices; alternate blocks are held out
+
+
+def _is_in_order(sessions: np.ndarray, trials: np.ndarray, ends: np.ndarray) -> bool:
+    """Whether the trials rise in each session, and no session comes back, as after sorting or joining tables."""
+    rises = trials[1:] > trials[:-1]
+    return bool((rises | ends[:-1]).all()) and len(set(sessions[ends].tolist())) == ends.sum()
 
 
 class Subjects:
@@ -26,12 +33,23 @@ class Subjects:
         self.rows: dict[str, np.ndarray] = table.groupby("subject", sort=False, observed=True).indices
         codes, rewards = table["choice"].cat.codes.to_numpy(int), table["reward"].to_numpy(float)
         sessions = pd.factorize(table["session"])[0]
-        self.paths = {name: self._path(codes[at], rewards[at], sessions[at], at) for name, at in self.rows.items()}
+        trials = table["trial"].to_numpy()
+        self.paths: dict[str, Path] = {}
+        for name, rows in self.rows.items():
+            ends = np.diff(sessions[rows], append=-1) != 0
+            if not _is_in_order(sessions[rows], trials[rows], ends):
+                raise InputError(
+                    f"the choices of the subject {brief(name)} are out of order, or occur twice; "
+                    "pass the table through read_choices again"
+                )
+            self.paths[name] = self._path(codes[rows], rewards[rows], ends, rows)
 
-    def _path(self, choices: np.ndarray, rewards: np.ndarray, sessions: np.ndarray, rows: np.ndarray) -> Path:
-        ends, next_cells = np.diff(sessions, append=-1) != 0, self.places.after[choices]
+    def _path(self, choices: np.ndarray, rewards: np.ndarray, ends: np.ndarray, rows: np.ndarray) -> Path:
+        next_cells = self.places.after[choices]
         cells = np.where(np.roll(ends, 1), self.places.start, np.roll(next_cells, 1))
-        for repeat in np.flatnonzero(self.places.legal[cells] >> choices & 1 == 0)[:1]:
+        is_legal = (self.places.legal[cells] >> choices) & 1
+        if not is_legal.all():
+            repeat = is_legal.argmin()
             raise InputError(
                 f"row {self.table.index[rows[repeat]]}: {brief(self.options[choices[repeat]])} is chosen twice "
                 "running, which is impossible on a track; does a new session begin there?"

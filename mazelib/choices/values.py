@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from itertools import permutations
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ RARE = 0.2  # as a share of the choices
 STRAY = 50  # times the median amount
 PAID = ("true", "t", "yes", "y", "rewarded", "reward", "win", "correct", "hit")
 UNPAID = ("false", "f", "no", "n", "unrewarded", "no reward", "loss", "lose", "incorrect", "error", "miss")
+REWARD_WORDS = dict.fromkeys(PAID, 1.0) | dict.fromkeys(UNPAID, 0.0)
 
 
 def refuse(column: pd.Series, wrong: pd.Series, why: str) -> NoReturn:
@@ -27,11 +28,18 @@ def refuse(column: pd.Series, wrong: pd.Series, why: str) -> NoReturn:
     raise InputError(f"row {row}: the {column.name} {brief(column[row])} {why}")
 
 
+def translated(column: pd.Series, meaning_of: Callable[[str], Any]) -> pd.Series:
+    """Like `column.map`, but it asks once for each different text, of which a long column has few."""
+    codes, texts = pd.factorize(column)
+    meanings = pd.Series([meaning_of(text) for text in texts.tolist()], name=column.name)
+    return meanings.take(codes).set_axis(column.index)
+
+
 def numbers_in(column: pd.Series) -> pd.Series:
     """Each text as a number, or as missing. A decimal comma is a point."""
-    texts = pd.Series(column.unique(), dtype=str)
-    numbers = pd.to_numeric(texts.str.replace("−", "-").str.replace(",", "."), errors="coerce").astype(float)
-    return column.map(pd.Series(numbers.where(np.isfinite(numbers)).to_numpy(), texts)).astype(float)
+    codes, texts = pd.factorize(column)
+    numbers = pd.to_numeric(texts.str.replace("−", "-").str.replace(",", "."), errors="coerce").to_numpy(float)
+    return pd.Series(np.where(np.isfinite(numbers), numbers, np.nan)[codes], column.index, name=column.name)
 
 
 def plain(text: str) -> str:
@@ -41,12 +49,16 @@ def plain(text: str) -> str:
 
 
 def plainly(column: pd.Series) -> pd.Series:
-    return column.map({text: plain(text) for text in column.unique()})
+    return translated(column, plain)
 
 
 def in_natural_order(names: Sequence[str]) -> list[str]:
     """`rat2` before `rat10`."""
-    return sorted(names, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(30), name.casefold()), name))
+
+    def padded(name: str) -> str:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(30), name.casefold())
+
+    return sorted(names, key=lambda name: (padded(name), name))
 
 
 def _may_be_alike(word: str, other: str) -> bool:
@@ -55,7 +67,8 @@ def _may_be_alike(word: str, other: str) -> bool:
         return False
     if len(word) == 1:
         return other.startswith(word) and not any(map(str.isdigit, other))
-    return word in other or len(word) > 3 and other.isalpha() and SequenceMatcher(None, word, other).ratio() >= 0.75
+    is_misspelt = len(word) > 3 and other.isalpha() and SequenceMatcher(None, word, other).ratio() >= 0.75
+    return word in other or is_misspelt
 
 
 def _options_seen(column: pd.Series, spelt: pd.Series) -> list[str]:
@@ -85,14 +98,15 @@ def _options_seen(column: pd.Series, spelt: pd.Series) -> list[str]:
         if _may_be_alike(short, long):
             rarer, other = sorted((short, long), key=counts.__getitem__)
             refuse(column, spelt == rarer, f"may be the same as {other!r}; spell them alike, or name the options")
-    commonest = column.groupby(spelt).agg(lambda texts: texts.mode().iloc[0])
+    spellings = column.value_counts().sort_index()
+    commonest = spellings.groupby(plain).idxmax()
     return list(commonest[names])
 
 
 def choices_in(column: pd.Series, options: Sequence[str] | None) -> pd.Categorical:
     spelt = plainly(column)
     names = list(options or _options_seen(column, spelt))
-    codes = spelt.map({plain(name): code for code, name in enumerate(names)})
+    codes = translated(spelt, {plain(name): code for code, name in enumerate(names)}.get)
     if codes.isna().any():
         refuse(column, codes.isna(), f"is none of the options: {', '.join(names)}")
     return pd.Categorical.from_codes(codes.to_numpy(int), names)
@@ -109,8 +123,8 @@ def check_all_are_options(choices: pd.Series, rewards: pd.Series) -> None:
 
 def rewards_in(column: pd.Series) -> tuple[pd.Series, str]:
     """Rewards on the scale that the agents expect, and a note if they had to be put on it."""
-    words = plainly(column).map(dict.fromkeys(PAID, 1.0) | dict.fromkeys(UNPAID, 0.0))
-    rewards = words.astype(float).fillna(numbers_in(column))
+    words = translated(column, lambda text: REWARD_WORDS.get(plain(text), np.nan))
+    rewards = words.fillna(numbers_in(column))
     if rewards.isna().any():
         refuse(column, rewards.isna(), "is not a number, true or false; write 0 where a choice was not rewarded")
     if set(rewards.unique()) in ({-1, 1}, {-1}):
