@@ -19,14 +19,13 @@ def unit_routes(recording: Recording) -> pd.DataFrame:
     A route lists the sites visited: a capital for a reward, and a small letter for a miss.
     """
     steps, made, tiles = recording.steps, recording.units, recording.task.grid.tiles
-    letters = [
-        tiles[cell] if paid else tiles[cell].lower() * missed
-        for cell, paid, missed in zip(steps["next_cell"], steps["reward"] > 0, steps["error"], strict=True)
-    ]
+    cells, paid, missed = steps["next_cell"].to_numpy(), steps["reward"] > 0, steps["error"]
+    capitals, small = np.array(list(tiles)), np.array(list(tiles.lower()))
+    letters = np.select([paid, missed], [capitals[cells], small[cells]], "")
     last_reward = steps["step"].where(steps["reward"] > 0, 0).cummax().to_numpy()
     last = np.where(made["source"] == "merge", last_reward[made["step"] - 1], made["step"])
     first = last - made["t"] - made["t_fail"] + 1
-    routes = ["".join(letters[begin - 1 : end]) for begin, end in zip(first, last, strict=True)]
+    routes = ["".join(letters[begin - 1 : end].tolist()) for begin, end in zip(first, last, strict=True)]
     return made.assign(first=first, last=last, route=routes)
 
 
@@ -42,7 +41,7 @@ def walks(recording: Recording) -> pd.DataFrame:
     ``streak`` numbers the streaks of successes, and ``is_part`` says that the walk added a reward to its streak.
     """
     endings = recording.endings.reset_index(drop=True)
-    rows = recording.plans.merge(recording.units[["run", "unit", "b", "source"]], "left", ["run", "unit"])
+    rows = recording.plans.merge(recording.units[["run", "unit", "b", "source"]], how="left", on=["run", "unit"])
     rows = rows.fillna({"b": 0})
     begins = endings["ending"].isin(["failure", "interrupted"]).shift(fill_value=True) | (rows["run"].diff() != 0)
     gained = endings["streak"] - endings["streak"].shift().mask(begins, 0)
@@ -81,8 +80,9 @@ def run_outcomes(task: MazeTask, agent: Any, runs: int, seed: int = 0) -> pd.Dat
     - ``recent``: of the main task's replays up to its last error, the share that use the newer half of the units.
       ``three_trials`` is the share that use a unit of three rewards.
     """
-    numbers, size = range(checks.whole("runs", runs, 1, checks.MAX_RUNS)), max(1, TRIALS_AT_ONCE // task.length)
-    batches = [numbers[first : first + size] for first in numbers[::size]]
+    checks.whole("runs", runs, 1, checks.MAX_RUNS)
+    size = max(1, TRIALS_AT_ONCE // task.length)
+    batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
     tables = ("plans", "endings", "units")
     return pd.concat(_outcomes(task, record(task, agent, batch, seed, only=tables)) for batch in batches)
 

@@ -16,6 +16,10 @@ MAX_RUNS = 20
 HERE = Path(__file__).parent
 
 
+def _is_whole(recording: object) -> bool:
+    return isinstance(recording, Recording) and recording.tables.keys() == events_of(recording.agent).keys()
+
+
 class Player:
     """Plays recordings in Jupyter, or from a file with no Python behind it.
 
@@ -28,14 +32,18 @@ class Player:
         self, recordings: Recording | Mapping[str, Recording], first: int | None = None, last: int | None = None
     ) -> None:
         named = dict(recordings) if isinstance(recordings, Mapping) else {"": recordings}
-        if not all(isinstance(r, Recording) and r.tables.keys() == events_of(r.agent).keys() for r in named.values()):
+        if not all(map(_is_whole, named.values())):
             raise InputError("a player needs what record() returns, without `only`")
         if not all(recording.task.has_map for recording in named.values()):
             raise InputError("a player shows a map, and a choice task has none; read the recording's tables instead")
         for name, value in (("first", first), ("last", last)):
             if value is not None:
                 checks.whole(name, value, 1, MAX_LENGTH)
-        runs = [(label, r, int(run)) for label, r in named.items() for run in r.results["run"].unique()]
+        runs = [
+            (label, recording, int(run))
+            for label, recording in named.items()
+            for run in recording.results["run"].unique()
+        ]
         checks.whole("the number of runs in a player", len(runs), 1, MAX_RUNS)
         self.films = [
             {"label": f"{label or label_of(recording.agent)}, run {run}", **film(recording, run, first, last)}

@@ -1,7 +1,11 @@
 """Cuts a film out of a recording: chooses the stretch to show, and has a narrator turn its events into frames."""
 
+import heapq
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
+
+import pandas as pd
 
 from ..agents import Episodic, HabitSubgoal, QTimer
 from ..checks import InputError
@@ -17,8 +21,8 @@ def film(recording: Recording, run: int, first: int | None, last: int | None) ->
     """One run's frames, from trial or episode `first` to `last`, and the map that they are drawn on."""
     recording = _one_run(recording, run)
     first = first or _usual_first(recording)
-    frames = _narrate(recording, _final_step(recording, first, last))
-    task = recording.task
+    task, final = recording.task, _final_step(recording, first, last)
+    frames = _narrate(_until(recording, final[task.unit]), final["step"])
     return {
         "unit": task.unit,
         "tiles": task.grid.tiles,
@@ -34,6 +38,13 @@ def _one_run(recording: Recording, run: int) -> Recording:
     if tables["steps"].empty or tables["steps"]["step"].iloc[0] != 1:
         raise InputError("a player needs a recording from the beginning of the run, without `since`")
     return replace(recording, results=results, tables=tables)
+
+
+def _until(recording: Recording, last: int) -> Recording:
+    """The recording to the end of this trial or episode."""
+    unit = recording.task.unit
+    tables = {name: rows[rows[unit] <= last] for name, rows in recording.tables.items()}
+    return replace(recording, results=recording.results.head(last), tables=tables)
 
 
 def _usual_first(recording: Recording) -> int:
@@ -64,27 +75,31 @@ def _narrator_for(recording: Recording) -> Narrator:
     return Narrator(recording)
 
 
-def _narrate(recording: Recording, final: Any) -> list[Frame]:
-    """The frames from the beginning of the run to its `final` step."""
+def _events(name: str, rows: pd.DataFrame) -> Iterator[tuple[int, str, Any]]:
+    """Each row after its table's index, which is the order of its events among all the others."""
+    return ((event.Index, name, event) for event in rows.itertuples())
+
+
+def _narrate(recording: Recording, final_step: int) -> Iterator[Frame]:
+    """The frames from the beginning of the run to this step."""
     narrator, unit = _narrator_for(recording), recording.task.unit
-    events = []
-    for name, rows in recording.tables.items():
-        if name in narrator.tables:
-            in_time = rows[(rows["step"] <= final["step"]) & (rows[unit] <= final[unit])]
-            events += [(event.Index, name, event) for event in in_time.itertuples()]
-    for _, name, event in sorted(events):  # a table's index is the order of its events among all the others
+    told = {name: rows for name, rows in recording.tables.items() if name in narrator.tables}
+    streams = [_events(name, rows[rows["step"] <= final_step]) for name, rows in told.items()]
+    for _, name, event in heapq.merge(*streams):
         if getattr(event, unit) > narrator.time:
+            yield from narrator.frames
+            narrator.frames.clear()
             narrator.begin(getattr(event, unit))
         getattr(narrator, name)(event)
-    return narrator.frames
+    yield from narrator.frames
 
 
-def _starting_at(first: int, frames: list[Frame]) -> list[Frame]:
+def _starting_at(first: int, frames: Iterator[Frame]) -> list[Frame]:
     """Drop the frames before `first`. What they left on the screen goes into the opening frame."""
-    earlier = [frame for frame in frames if frame["time"] < first]
-    opening, *rest = frames[len(earlier) :]
     screen: dict[str, Any] = {}
-    for frame in [*earlier, opening]:
+    for frame in frames:
         for layer, changes in frame.get("show", {}).items():
             screen.setdefault(layer, {}).update(changes)
-    return [{**opening, "show": screen}, *rest]
+        if frame["time"] >= first:
+            break
+    return [{**frame, "show": screen}, *frames]

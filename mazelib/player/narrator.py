@@ -32,6 +32,7 @@ class Narrator:
         self.passed_c = False
         last_steps = recording.steps.groupby(self.task.unit)["step"].max()
         self.cut_off_steps = set(last_steps[recording.results["truncated"].to_numpy() > 0])
+        self.results = recording.results.to_dict("records")
 
     def new_frame(self, cell: int, caption: str = "") -> None:
         """The caption stands if nothing else is said in the frame."""
@@ -55,7 +56,7 @@ class Narrator:
         """A trial or an episode begins."""
         self.time = time
         self.new_frame(self.task.grid.start, f"A new {self.task.unit} begins at S.")
-        goal = self.task.hidden_goal(self.recording.results.iloc[time - 1])
+        goal = self.task.hidden_goal(self.results[time - 1])
         if goal is not None:
             self.show("now", "goal", goal)
         if self.task.grid_in(time).tiles != self.tiles:
@@ -97,6 +98,5 @@ class Narrator:
             result = "nothing happens" if task.goal_waits else "the episode ends and pays nothing"
             self.say(f"The agent reaches G without having passed C, so {result}.", "G without C")
         elif tile == "G":
-            self.say(
-                f"The agent reaches G, which {f'pays {step.reward:.3g}' if step.reward > 0 else 'ends the episode'}."
-            )
+            result = f"pays {step.reward:.3g}" if step.reward > 0 else "ends the episode"
+            self.say(f"The agent reaches G, which {result}.")
