@@ -31,8 +31,8 @@ class TaskEnv(gym.Env[Any, Any]):
     schedule again after its end. ``reset(seed=...)`` starts it again at once.
 
     ``info`` holds the ``action_mask`` of the cell returned; another move wastes a step. It also holds the ``phase``,
-    the ``trial``, counted from 1, the ``move`` really made, and whether
-    the step was a ``miss`` in a corridor maze or a ``fall`` on a cliff.
+    the ``trial``, counted from 1, the ``move`` really made, and whether the step was a ``miss`` in a corridor maze or
+    a ``fall`` on a cliff.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 8}
@@ -49,7 +49,8 @@ class TaskEnv(gym.Env[Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None or not self._trial or self._trial + self._stepped > self._phase_ends[-1]:
+        is_over = self._stepped and self._trial >= self._phase_ends[-1]
+        if seed is not None or not self._trial or is_over:
             self.world.start(int(self.np_random.integers(MAX_SEED)), 0)
             self._trial, self._stepped = 0, True
         if self._stepped:  # a trial in which no move was made is still to come
@@ -62,6 +63,7 @@ class TaskEnv(gym.Env[Any, Any]):
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if not self._under_way:
             raise gym.error.ResetNeeded("no episode is under way; call reset()")
+        # Asking the space costs more than the step does, so it is asked only about unusual types.
         is_move = 0 <= action < self.task.moves if type(action) in (int, np.int64) else action in self.action_space
         if not is_move:
             raise InputError(f"{brief(action)} is not a move; the moves are 0 to {self.task.moves - 1}")
@@ -85,7 +87,8 @@ class TaskEnv(gym.Env[Any, Any]):
     def render(self) -> Any:
         if self.render_mode is None:
             return None
-        grid, colours = self.task.grid_in(self._trial), COLOURS | CLIFF_COLOURS if self.task.cliffs else COLOURS
+        grid = self.task.grid_in(self._trial)
+        colours = (COLOURS | CLIFF_COLOURS) if self.task.cliffs else COLOURS
         cells = np.array([colours.get(tile, GOAL_COLOUR) for tile in grid.tiles], np.uint8)
         image = cells.reshape(grid.height, grid.width, 3).repeat(PIXELS, axis=0).repeat(PIXELS, axis=1)
         top, left = (PIXELS * index + PIXELS // 4 for index in divmod(self.world.cell, grid.width))

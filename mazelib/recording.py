@@ -77,7 +77,9 @@ def _recorded(job: Job, only: Collection[str] | None, since: int) -> Recording:
     if len(run) * task.length > checks.MAX_ROWS:
         raise InputError(f"a recording holds at most {checks.MAX_ROWS:,} trials or episodes; record fewer runs")
     declared = events_of(job.agent)
-    names = [only] if isinstance(only, str) else list(declared if only is None else only)
+    if isinstance(only, str):
+        only = [only]
+    names = declared if only is None else only
     kinds = {name: list(declared).index(checks.choice("table", name, declared)) for name in names}
     job.wanted, job.since = list(kinds.values()), checks.whole("since", since, 1, MAX_LENGTH)
     widths = np.array([len(fields) for fields in declared.values()])
@@ -93,7 +95,8 @@ def _recorded(job: Job, only: Collection[str] | None, since: int) -> Recording:
     for tables, count in job.results(finish, table=results):
         for name, table in tables.items():
             parts[name].append(table.set_axis(table.index + total))
-        if (total := total + count) > MAX_EVENTS:
+        total += count
+        if total > MAX_EVENTS:
             raise InputError(TOO_MANY_EVENTS)
     whole = {name: pd.concat(tables) for name, tables in parts.items()}
     return Recording(task, job.agent, Layout(job).frame(run, results), whole)
@@ -105,7 +108,8 @@ class _Events:
     def __init__(self, log: Log, widths: np.ndarray) -> None:
         self.kind, self.run, self.trial, self.step = log.heads.to_numpy().reshape(-1, 4).T
         self.fields = log.fields.to_numpy()
-        self.offset = np.cumsum(widths[self.kind]) - widths[self.kind]
+        self.offset = np.cumsum(widths[self.kind]) - widths[self.kind]  # of each event's first field
+        # By run and then by step. Events of one step keep the order in which they were noted.
         self.order = np.argsort(self.run.astype(np.int64) * 2**32 + self.step, kind="stable")
 
     def table(self, kind: int, unit: str, fields: dict[str, Any]) -> pd.DataFrame:

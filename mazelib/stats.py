@@ -36,6 +36,7 @@ class TooFew(Estimate):
 
 
 def t_interval(mean: Any, deviation: Any, runs: Any) -> tuple[Any, Any]:
+    """The ends of Student's 95% interval, for numbers or for columns of them."""
     from scipy.special import stdtrit
 
     half = stdtrit(runs - 1, 0.975) * deviation / np.sqrt(runs)
@@ -73,24 +74,30 @@ def ratio(top: Any, bottom: Any) -> Estimate:
     return type(spread)(float(value), value + spread.low - spread.value, value + spread.high - spread.value)
 
 
-def between(results: pd.DataFrame, first: int = 1, last: int | None = None, phase: str = "main") -> pd.DataFrame:
-    """The rows of episodes, or of one phase's periods, from `first` to `last`."""
+def _is_between(results: pd.DataFrame, first: int = 1, last: int | None = None, phase: str = "main") -> pd.Series:
     time = results[kind_of(results).clock]
     kept = time.between(first, time.max() if last is None else last)
-    rows = results[kept & (results["phase"] == phase) if "phase" in results else kept]
-    if rows.empty:
+    if "phase" in results:
+        kept &= results["phase"] == phase
+    if not kept.any():
         raise InputError(f"the results have no {time.name} from {first} to {last}")
-    return rows
+    return kept
+
+
+def between(results: pd.DataFrame, first: int = 1, last: int | None = None, phase: str = "main") -> pd.DataFrame:
+    """The rows of episodes, or of one phase's periods, from `first` to `last`."""
+    return results[_is_between(results, first, last, phase)]
 
 
 def window(results: pd.DataFrame, measure: str, first: int = 1, last: int | None = None, phase: str = "main") -> Any:
     """Each run's mean of a measure in a window."""
-    return between(results, first, last, phase).groupby("run")[measure].mean().to_numpy()
+    rows = results.loc[_is_between(results, first, last, phase), results.columns.isin(["run", measure])]
+    return rows.groupby("run")[measure].mean().to_numpy()
 
 
 def convergence(by_period: pd.DataFrame) -> np.ndarray:
     """Each run's first main period from which all, at least 20, are predicted; infinity if it is censored."""
-    main = between(by_period)
+    main = by_period.loc[_is_between(by_period), ["run", "period", "predicted"]]
     last_wrong = main["period"].where(~main["predicted"], 0).groupby(main["run"]).max().to_numpy()
     return np.where(last_wrong <= main["period"].max() - SETTLED, last_wrong + 1.0, np.inf)
 
@@ -102,7 +109,9 @@ def _rows(results: pd.DataFrame, measure: str | None, by: Any) -> tuple[pd.DataF
     measure = checks.choice("measure", measure or kind.measure, numeric)
     for name in ("run", "truncated"):
         checks.choice("column", name, list(results))
-    by = [key for key in kind.keys[: kind.keys.index(kind.clock) + 1] if key in results] if by is None else by
+    if by is None:
+        up_to_clock = kind.keys[: kind.keys.index(kind.clock) + 1]
+        by = [key for key in up_to_clock if key in results]
     keys = [checks.choice("column", key, list(results)) for key in ([by] if isinstance(by, str) else by)]
     results = kind.ordered(results)
     flattered = kind.flattered(results, measure) if results["truncated"].any() else None
@@ -118,6 +127,7 @@ def _per_run(rows: pd.DataFrame, results: pd.DataFrame, keys: list[str]) -> pd.D
 
 
 def _over_runs(runs: pd.DataFrame, keys: list[Any], shares: bool) -> pd.DataFrame:
+    """The mean and its interval for each value of the keys. With `shares`, each run's value is a yes or a no."""
     groups = runs.groupby(keys or np.zeros(len(runs)), observed=True)
     centre, count = groups["value"].mean(), groups.size()
     low, high = _wilson_interval(centre, count) if shares else t_interval(centre, groups["value"].std(), count)
@@ -128,10 +138,10 @@ def _over_runs(runs: pd.DataFrame, keys: list[Any], shares: bool) -> pd.DataFram
 def leave_open(summary: pd.DataFrame, flattered: Any) -> pd.DataFrame:
     """Where a cut-off hides part of a cost, the mean is unknown, and what was seen is only a bound."""
     cost = flattered & (summary["mean"] >= 0)  # steps and errors; the other kind is a negative reward
-    low, high = (summary["mean"].where(flattered, summary[end]) for end in ("low", "high"))
-    return summary.assign(
-        mean=summary["mean"].mask(flattered), low=low.mask(flattered & ~cost, -np.inf), high=high.mask(cost, np.inf)
-    )
+    seen = summary["mean"]
+    low = seen.where(flattered, summary["low"]).mask(flattered & ~cost, -np.inf)
+    high = seen.where(flattered, summary["high"]).mask(cost, np.inf)
+    return summary.assign(mean=seen.mask(flattered), low=low, high=high)
 
 
 def summarize(results: pd.DataFrame, measure: str | None = None, by: str | Sequence[str] | None = None) -> pd.DataFrame:
@@ -166,8 +176,10 @@ def _summary(results: pd.DataFrame, rows: pd.DataFrame, keys: list[str], measure
         runs, groups = rows.astype({"value": float}), [results[key] for key in dict.fromkeys(keys)]
     else:
         runs, groups = _per_run(rows, results, [*keys, *of_run]), keys
-    summary = _over_runs(runs, groups, results[measure].dtype == bool and len(runs) == len(results))
-    return declare(leave_open(summary, summary.pop("flattered")), kind_of(results))
+    is_yes_or_no = results[measure].dtype == bool and len(runs) == len(results)
+    summary = _over_runs(runs, groups, shares=is_yes_or_no)
+    flattered = summary.pop("flattered")
+    return declare(leave_open(summary, flattered), kind_of(results))
 
 
 def compare(
@@ -202,10 +214,10 @@ def compare(
     if not ours.index.equals(theirs.index):
         raise InputError("the two tables must hold the same runs, which are compared in pairs")
     pairs = (ours.astype(float) + theirs.astype(float)).assign(value=ours["value"] - theirs["value"])
-    found = _over_runs(pairs.astype({"cut": int}), keys, False).rename(columns={"mean": "difference"})
+    found = _over_runs(pairs.astype({"cut": int}), keys, shares=False).rename(columns={"mean": "difference"})
     found.loc[found.pop("flattered"), ["difference", "low", "high"]] = np.nan
     for place, (name, runs) in enumerate((("results", ours), ("baseline", theirs)), len(keys)):
-        means = _over_runs(runs, keys, False)
+        means = _over_runs(runs, keys, shares=False)
         found.insert(place, name, means["mean"].mask(means["flattered"]))
     found.insert(len(keys), "measure", measure)
     return found

@@ -10,6 +10,7 @@ from .tasks import KINDS, Task
 
 
 def declare(table: pd.DataFrame, task: Task | type[Task]) -> pd.DataFrame:
+    """Mark a table as coming from this kind of task."""
     table.attrs["kind"] = task.kind
     return table
 
@@ -40,7 +41,8 @@ def run_keys(results: pd.DataFrame, groups: Sequence[str] = ()) -> list[str]:
     runs = ["seed", "run"] if "seed" in results else ["run"]
     dates = [key for key in kind_of(results).keys if key in results]
     columns = [results[key] for key in (*runs, *dates)]
-    if not _rises([(column.cat.codes if column.dtype == "category" else column).to_numpy() for column in columns]):
+    numbers = [column.cat.codes if column.dtype == "category" else column for column in columns]
+    if not _rises([column.to_numpy() for column in numbers]):
         repeats = results.duplicated(list({*runs, *dates, *groups}))
         if repeats.any():
             raise InputError(

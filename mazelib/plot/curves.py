@@ -47,9 +47,8 @@ def mark_task(panel: Panel, task: Task, measure: str) -> None:
 
 def _draw_curves(panel: Panel, curves: Mapping[str, pd.DataFrame], measure: str, task: Task | None, title: str) -> None:
     kind = kind_of(next(iter(curves.values())))
-    main_after = max(
-        sum(stretch.length for stretch in task.stretches[:-1]) if task else 0, *map(_before_main, curves.values())
-    )
+    earlier_phases = sum(stretch.length for stretch in task.stretches[:-1]) if task else 0
+    main_after = max(earlier_phases, *map(_before_main, curves.values()))
     for name, curve in curves.items():
         panel.curve(str(name), timeline(curve, main_after), kind.clock)
     means = pd.concat(curves.values())["mean"].dropna()
@@ -63,7 +62,8 @@ def _draw_curves(panel: Panel, curves: Mapping[str, pd.DataFrame], measure: str,
 
 def curve_chart(curves: Mapping[str, pd.DataFrame], measure: str, task: Task | None) -> Chart:
     """A chart of summaries from :func:`mazelib.summarize`, by label, with their main phases aligned."""
-    (panel,) = chart = Chart(title_of(task) if task else "")
+    chart = Chart(title_of(task) if task else "")
+    panel = chart[0]
     _draw_curves(panel, curves, measure, task, "")
     if panel.named.keys() - {""}:
         chart.legend()

@@ -20,6 +20,12 @@ from .style import as_typed, checked_axes, styled
 MAX_ROWS, POINTS = 60, 30
 
 
+def _round_size(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20 and so on that is at least this."""
+    sizes = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return next(size for size in sizes if size >= least)
+
+
 def plot_fits(fits: pd.DataFrame, by: str | None = None, ax: Axes | None = None) -> Axes:
     """Plot how much worse each agent forecasts than the best, with 95% intervals paired by subject.
 
@@ -29,7 +35,8 @@ def plot_fits(fits: pd.DataFrame, by: str | None = None, ax: Axes | None = None)
     table = compare_fits(fits, by)
     if len(table) > MAX_ROWS:
         raise InputError(f"that is {len(table):,} groups and agents, and a plot holds {MAX_ROWS}; use compare_fits")
-    best, subjects = table["agent"].iloc[0], table.groupby("agent")["subjects"].sum().iloc[0]
+    best = table["agent"].iloc[0]
+    subjects = table.loc[table["agent"] == best, "subjects"].sum()
     names = table["agent"]
     if by is not None:
         table = table.sort_values("agent", key=lambda agents: pd.Series(pd.factorize(agents)[0]), kind="stable")
@@ -60,8 +67,7 @@ def plot_learning(
     :param task: if given, its optimum and random level are drawn.
     """
     choices = as_choices(choices)
-    least = choices.groupby("subject").size().median() / POINTS
-    block = next(size * 10**power for power in count() for size in (1, 2, 5) if size * 10**power >= least)
+    block = _round_size(choices.groupby("subject").size().median() / POINTS)
     panel = Chart()[0] if ax is None else Panel.of(checked_axes(ax))
     others = {"Simulated": simulated} if isinstance(simulated, pd.DataFrame) else simulated or {}
     for name, table in [("Subjects", choices), *others.items()]:

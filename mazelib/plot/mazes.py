@@ -32,7 +32,8 @@ def _corners(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
 def draw_grid(ax: Axes, grid: Grid, cliffs: bool = False) -> None:
     """Draw a map on Matplotlib axes. Floor is grey and walls are blank. With `cliffs`, each X is a dark cliff."""
     shades = {"#": WALL, "X": CLIFF if cliffs else FLOOR}
-    image = np.array([to_rgba(shades.get(tile, FLOOR)) for tile in grid.tiles]).reshape(grid.height, grid.width, 4)
+    colours = {tile: to_rgba(shades.get(tile, FLOOR)) for tile in set(grid.tiles)}
+    image = np.array([colours[tile] for tile in grid.tiles]).reshape(grid.height, grid.width, 4)
     if len(grid.tiles) > LARGE:
         ax.imshow(image * (0.85, 0.85, 0.85, 1), interpolation="nearest")
     else:
@@ -75,7 +76,8 @@ def draw_task(task: Task, ax: Axes | None = None) -> Axes:
 def picture(task: Task) -> bytes:
     """The task's map, as the bytes of a PNG file."""
     figure: Any = draw_task(task).figure
-    figure.savefig(png := BytesIO(), format="png", dpi=100)
+    png = BytesIO()
+    figure.savefig(png, format="png", dpi=100)
     plt.close(figure)
     return png.getvalue()
 
@@ -87,7 +89,8 @@ def draw_path(panel: Panel, grid: Grid, cells: Sequence[int], paid: bool = True,
     for axis in (x, y):  # leave the letters at both ends clear
         axis[[0, -1]] += 0.45 * (axis[[1, -2]] - axis[[0, -1]])
     x[:-1] += aside * np.sign(x[-1] - x[0])
-    colour, heading = BLUE if paid else RED, np.degrees(np.arctan2(x[-2] - x[-1], y[-2] - y[-1]))
+    colour = BLUE if paid else RED
+    heading = np.degrees(np.arctan2(x[-2] - x[-1], y[-2] - y[-1]))
     panel.ax.plot(x, y, color=colour, linestyle="-" if paid else (0, (2, 1)), linewidth=1.6)
     panel.ax.plot(x[-1], y[-1], marker=(3, 0, heading), color=colour, markersize=7)
     panel.keep("rewarded path" if paid else "unrewarded path", {"row": row, "column": column})
@@ -96,9 +99,8 @@ def draw_path(panel: Panel, grid: Grid, cells: Sequence[int], paid: bool = True,
 def draw_route(ax: Axes, grid: Grid, cells: Sequence[int]) -> None:
     """Draw a thin line through these cells, over whatever shades them."""
     row, column = np.add(np.divmod(cells, grid.width), 0.27)  # beside the letters
-    ax.plot(
-        column, row, color=BLUE, linewidth=1.2, zorder=4, path_effects=[withStroke(linewidth=2.4, foreground="white")]
-    )
+    halo = withStroke(linewidth=2.4, foreground="white")
+    ax.plot(column, row, color=BLUE, linewidth=1.2, zorder=4, path_effects=[halo])
 
 
 def draw_walk(panel: Panel, grid: Grid, steps: pd.DataFrame) -> None:
@@ -108,7 +110,7 @@ def draw_walk(panel: Panel, grid: Grid, steps: pd.DataFrame) -> None:
     attempts = [rows for _, rows in steps.groupby((steps["cell"] == grid.start).cumsum())]
     distinct = {(*rows["cell"], rows["next_cell"].iloc[-1]): rows["reward"].iloc[-1] > 0 for rows in attempts}
     for cells, paid in distinct.items():
-        draw_path(panel, grid, cells, paid, 0.15 * (len(distinct) > 1))
+        draw_path(panel, grid, cells, paid, aside=0.15 if len(distinct) > 1 else 0)
 
 
 def draw_arrows(
@@ -124,7 +126,7 @@ def draw_arrows(
 
 def draw_heat(panel: Panel, grid: Grid, shares: np.ndarray, **intervals: np.ndarray) -> Any:
     """Shade each cell of a cliff walk by a share from 0 to 1. Returns the mesh, for a colour bar."""
-    draw_grid(panel.ax, grid, True)
+    draw_grid(panel.ax, grid, cliffs=True)
     hidden = np.array([tile in "#X" for tile in grid.tiles])
     shown = np.ma.masked_array(shares, hidden).reshape(grid.height, grid.width)
     row, column = np.divmod(np.arange(len(shares)), grid.width)

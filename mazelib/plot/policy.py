@@ -25,13 +25,13 @@ def _preferred(task: Task, scores: np.ndarray) -> np.ndarray:
         raise InputError(
             f"policy() must give {task.cells} cells × {task.moves} moves for this task, not {scores.shape}"
         )
-    shares = np.zeros(scores.shape)
+    is_open = np.zeros(scores.shape, bool)
     for cell in range(task.cells):
-        moves = task.open_moves(cell)
-        best = [move for move in moves if scores[cell, move] == scores[cell, moves].max()]
-        if len(best) < len(moves) or len(moves) == 1:
-            shares[cell, best] = 1 / len(best)
-    return shares
+        is_open[cell, task.open_moves(cell)] = True
+    is_best = is_open & (scores == np.where(is_open, scores, -np.inf).max(axis=1, keepdims=True))
+    options, ties = is_open.sum(axis=1, keepdims=True), is_best.sum(axis=1, keepdims=True)
+    has_preference = (ties < options) | (options == 1)
+    return (is_best & has_preference) / np.maximum(ties, 1)
 
 
 def _observed(task: Task, agent: Any) -> np.ndarray:
