@@ -19,6 +19,7 @@ MAX_BYTES = 500_000_000
 MAX_WORKBOOK_BYTES = 100_000_000
 HEADER_WITHIN = 100  # rows
 SEPARATORS = ",;\t"
+AS_TEXT = {"dtype": str, "na_filter": False}
 Score = Callable[[Iterable[object]], int]  # how many of the wanted columns a row names
 
 
@@ -74,7 +75,7 @@ def _from_text(path: Path, score: Score) -> pd.DataFrame:
     place = headers[separator].place
     width = len(tops[separator][place])
     widest = max(map(len, tops[separator][place:]))
-    options = {"dtype": str, "na_filter": False, "skip_blank_lines": False, "skipinitialspace": True}
+    options = AS_TEXT | {"skip_blank_lines": False, "skipinitialspace": True}
     try:
         cells = pd.read_csv(
             io.StringIO(text), sep=separator, skiprows=place, names=range(widest + 1), nrows=2 * MAX_CHOICES, **options
@@ -89,16 +90,11 @@ def _from_text(path: Path, score: Score) -> pd.DataFrame:
     return _under_header(cells, place)
 
 
-def _from_workbook(path: Path, score: Score, sheet: str | None) -> pd.DataFrame:
-    try:
-        sheets = pd.read_excel(
-            path, None, header=None, dtype=str, na_filter=False, nrows=2 * MAX_CHOICES, engine="openpyxl"
-        )
-    except Exception as error:  # openpyxl's errors have no common parent
-        raise InputError(f"it is not an .xlsx workbook: {brief(str(error))}") from None
-    if sheet is not None:
-        sheets = {sheet: sheets[checks.choice("sheet", sheet, sheets)]}
-    headers = {name: _header(cells.head(HEADER_WITHIN).to_numpy().tolist(), score) for name, cells in sheets.items()}
+def _sheet_of_choices(book: pd.ExcelFile, score: Score, sheet: str | None) -> tuple[str, int]:
+    """Its name, and the place of its header. Only the top of each sheet is read for this."""
+    names = book.sheet_names if sheet is None else [checks.choice("sheet", sheet, book.sheet_names)]
+    tops = pd.read_excel(book, names, header=None, nrows=HEADER_WITHIN, **AS_TEXT)
+    headers = {name: _header(cells.to_numpy().tolist(), score) for name, cells in tops.items()}
     name = max(headers, key=lambda each: headers[each].merit)
     best = headers[name]
     if best.is_empty:
@@ -106,7 +102,19 @@ def _from_workbook(path: Path, score: Score, sheet: str | None) -> pd.DataFrame:
     rivals = [other for other, header in headers.items() if header.score >= min(best.score, 2)]
     if best.score and len(rivals) > 1:
         raise InputError(f"several sheets hold choices: {', '.join(rivals)}; name one as the sheet")
-    return _under_header(sheets[name].iloc[best.place :], best.place)
+    return name, best.place
+
+
+def _from_workbook(path: Path, score: Score, sheet: str | None) -> pd.DataFrame:
+    try:
+        with pd.ExcelFile(path, engine="openpyxl") as book:
+            name, place = _sheet_of_choices(book, score, sheet)
+            cells = pd.read_excel(book, name, header=None, nrows=2 * MAX_CHOICES, **AS_TEXT)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl's errors have no common parent
+        raise InputError(f"it is not an .xlsx workbook: {brief(str(error))}") from None
+    return _under_header(cells.iloc[place:], place)
 
 
 def _from_table(table: pd.DataFrame) -> pd.DataFrame:
