@@ -12,11 +12,12 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 INSTALL = ["-m", "uv", "pip", "install", "--quiet", "--compile-bytecode", "--python", str(PYTHON)]
+BYTECODE = ["-m", "compileall", "-q", "mazelib"]  # where Python is set not to, each process would compile it anew
 BUILD = ["-m", "mazelib", "build"]
 PYTEST = ["-m", "pytest", "--numprocesses", "logical", "--maxprocesses", "4", "--dist", "worksteal"]
 JOBS = {
-    "book": [BUILD],
-    "test": [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"], PYTEST],
+    "book": [BYTECODE, BUILD],
+    "test": [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"], BYTECODE, PYTEST],
     "check": [BUILD, [*PYTEST, "-m", "book"]],
     "benchmark": [[*INSTALL, "-c", "requirements.txt", "-e", ".[benchmark]"], ["benchmarks/run.py"]],
 }

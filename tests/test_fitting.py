@@ -216,6 +216,8 @@ def test_the_command(mazelib, tmp_path, choices):
         (["--track"], "twice running"),
         (["--by", "trial"], "choose from: group"),
         (["--free", "memory=0:99"], "from 0 to 12"),
+        (["--free", "beta=0:20,beta=1:5"], "beta twice"),
+        (["--column", "choice=a", "--column", "Choice=b"], "choice twice"),
         (["--agent", "habit-subgoal"], "not in a choice task"),
         (["--forecasts", "lab.csv"], "named twice"),
     ]:

@@ -6,7 +6,9 @@ import sys
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
+from mazelib.basics.columns import columns_of
 from mazelib.publish.project import ROOT
+from mazelib.tasks import KINDS
 
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
@@ -55,3 +57,9 @@ def test_a_type_checker_sees_the_public_names():
         text=True,
     ).stdout
     assert "mazelib.agents.sarsa.Sarsa" in said and 'no attribute "simulat"' in said
+
+
+def test_each_kind_of_task_has_its_own_clock_and_reports_its_measure_and_cut_offs():
+    assert len({kind.clock for kind in KINDS}) == len(KINDS)
+    for kind in KINDS:
+        assert {kind.measure, "truncated"} <= {column.name for column in columns_of(kind.World)}

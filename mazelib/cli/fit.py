@@ -70,8 +70,13 @@ def fit(args: Namespace) -> None:
 
 def _read_columns(pairs: list[str]) -> dict[str, str]:
     """The file's name for each of our columns that --column names."""
-    typed = arguments.read_pairs(pairs, "--column")
-    return {checks.choice("column", ours.lower(), COLUMNS): yours for ours, yours in typed.items()}
+    columns = {}
+    for typed, yours in arguments.read_pairs(pairs, "--column").items():
+        ours = checks.choice("column", typed.lower(), COLUMNS)
+        if ours in columns:
+            raise InputError(f"--column sets {ours} twice")
+        columns[ours] = yours
+    return columns
 
 
 def _read_free(typed: list[str]) -> dict[str, Any]:
@@ -79,6 +84,8 @@ def _read_free(typed: list[str]) -> dict[str, Any]:
     free = {}
     for word in " ".join(typed).replace(",", " ").split():
         name, _, span = word.partition("=")
+        if name in free:
+            raise InputError(f"--free names {name} twice")
         free[name] = tuple(checks.read_value(end) for end in span.split(":")) if span else None
     return free
 

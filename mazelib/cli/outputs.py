@@ -18,6 +18,7 @@ from ..files import replacing
 
 PICTURES = (".png", ".svg", ".pdf")
 TABLES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet")
+GZIP_LEVEL = 6  # as in gzip itself. Arrow would use 9, which takes four times as long and saves 2%
 FORMULA = r"^([=@]|[-+](?![\d.]+$))"  # what a spreadsheet would run; a signed number is safe
 
 
@@ -84,7 +85,7 @@ class TableFormat:
         if self.suffix == ".parquet":
             return _to_arrow(part)
         text = self._as_text(part, with_header=is_first)
-        return pyarrow.compress(text, "gzip") if self.suffix.endswith(".gz") else text
+        return pyarrow.Codec("gzip", GZIP_LEVEL).compress(text) if self.suffix.endswith(".gz") else text
 
     def _as_text(self, part: pd.DataFrame, with_header: bool) -> pyarrow.Buffer:
         text = pyarrow.BufferOutputStream()

@@ -66,7 +66,11 @@ class Curve:
         mean = f"{self.sums.measure[-late:].mean() / self.runs:.2f}"
         if self.sums.flattered[-late:].any():
             mean = f"unknown, as {task.unit}s were cut off"
-        return f"Mean {task.measure} per {task.unit} in the last {late:,} {task.clock}s: {mean}{_levels(task)}."
+        return f"Mean {task.measure} per {task.unit} in the last {_counted(late, task.clock)}: {mean}{_levels(task)}."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _levels(task: Task) -> str:
@@ -104,5 +108,5 @@ def write_results(job: Job, out: Path | None, plot: Path | None) -> None:
             from ..plot import curve_chart
 
             curve_chart({job.label: curve.summary()}, task.measure, task).save(picture)
-    size = f"{curve.runs:,} runs of {task.length:,} {task.unit}s, {curve.sums.truncated.sum():,.0f} truncated"
+    size = f"{_counted(curve.runs, 'run')} of {_counted(task.length, task.unit)}, {curve.sums.truncated.sum():,.0f} truncated"
     print(f"{task.title}: {job.label}, {size}.\n{curve.words()}", file=stream_for_messages(out))

@@ -17,7 +17,7 @@ class World(Protocol):
     cell: int
     legal: Moves
     erred: bool  # the latest step was a miss or a fall
-    truncated: bool  # the latest step reached the cap on a trial's length, and not the trial's own end
+    truncated: bool  # a column: the latest step reached the cap on a trial's length, and not the trial's own end
 
     def start(self, seed: int, run: int) -> None:
         """Begin a run."""
