@@ -108,5 +108,6 @@ def write_results(job: Job, out: Path | None, plot: Path | None) -> None:
             from ..plot import curve_chart
 
             curve_chart({job.label: curve.summary()}, task.measure, task).save(picture)
-    size = f"{_counted(curve.runs, 'run')} of {_counted(task.length, task.unit)}, {curve.sums.truncated.sum():,.0f} truncated"
-    print(f"{task.title}: {job.label}, {size}.\n{curve.words()}", file=stream_for_messages(out))
+    size = f"{_counted(curve.runs, 'run')} of {_counted(task.length, task.unit)}"
+    heading = f"{task.title}: {job.label}, {size}, {curve.sums.truncated.sum():,.0f} truncated."
+    print(f"{heading}\n{curve.words()}", file=stream_for_messages(out))
