@@ -21,7 +21,7 @@ FLAGS = (
 )
 os.environ.setdefault("XLA_FLAGS", FLAGS)  # read at JAX's first computation
 # The moves in each tie mask, repeated to a length that 1, 2, 3 and 4 all divide.
-TIES = np.array([np.resize([m for m in range(4) if mask >> m & 1] or [0], 12) for mask in range(16)], np.int32)
+TIES = np.array([np.resize([move for move in range(4) if mask >> move & 1] or [0], 12) for mask in range(16)], np.int32)
 
 
 def transitions(rows: list[str]) -> tuple[np.ndarray, int]:
@@ -36,16 +36,16 @@ def transitions(rows: list[str]) -> tuple[np.ndarray, int]:
     return np.array(table, np.int32), start
 
 
-def scramble(x: jax.Array) -> jax.Array:
-    x = (x ^ (x >> 16)) * jnp.uint32(0x85EBCA6B)
-    x = (x ^ (x >> 13)) * jnp.uint32(0xC2B2AE35)
-    return x ^ (x >> 16)
+def scramble(word: jax.Array) -> jax.Array:
+    word = (word ^ (word >> 16)) * jnp.uint32(0x85EBCA6B)
+    word = (word ^ (word >> 13)) * jnp.uint32(0xC2B2AE35)
+    return word ^ (word >> 16)
 
 
 def choose(values: jax.Array, bits: jax.Array) -> jax.Array:
-    a, b, c, d = values[0], values[1], values[2], values[3]
-    top = jnp.maximum(jnp.maximum(a, b), jnp.maximum(c, d))
-    mask = (a == top) + 2 * (b == top) + 4 * (c == top) + 8 * (d == top)
+    up, right, down, left = values[0], values[1], values[2], values[3]
+    top = jnp.maximum(jnp.maximum(up, right), jnp.maximum(down, left))
+    mask = (up == top) + 2 * (right == top) + 4 * (down == top) + 8 * (left == top)
     mask = jnp.where(bits >> 16 < round(EPSILON * 65536), 15, mask)
     return pick(jnp.asarray(TIES.ravel()), mask * 12 + ((bits & 65535) * 12 >> 16).astype(jnp.int32))
 
@@ -100,7 +100,7 @@ def make(rows: list[str], episodes: int, traces: bool, lanes: int) -> Callable[[
             jnp.zeros((lanes, episodes + 1), jnp.int32),
         )
         advance = partial(jax.lax.scan, jax.vmap(move), xs=None, length=CHUNK)
-        return jax.lax.while_loop(lambda s: s[4].min() < episodes, lambda s: advance(s)[0], state)[-1][:, :-1]
+        return jax.lax.while_loop(lambda now: now[4].min() < episodes, lambda now: advance(now)[0], state)[-1][:, :-1]
 
     def simulate(runs: int) -> dict[str, np.ndarray]:
         packed = np.concatenate([batch(np.arange(first, first + lanes)) for first in range(0, runs, lanes)])[:runs]

@@ -45,10 +45,11 @@ def moves(result: Any) -> float:
 
 def check_same_curve(name: str, ours: Any, theirs: Any) -> None:
     """Mean rewards must agree within four standard errors in each stretch of the curve."""
-    a, b = (np.asarray(result["reward"]).reshape(-1, EPISODES) for result in (ours, theirs))
+    rewards = [np.asarray(result["reward"]).reshape(-1, EPISODES) for result in (ours, theirs)]
     for first, last in ((0, 10), (10, 30), (30, 100), (100, 500), (500, 1000)):
-        x, y = a[:, first:last].mean(axis=1), b[:, first:last].mean(axis=1)
-        if abs(x.mean() - y.mean()) > 4 * x.std() * np.sqrt(1 / len(x) + 1 / len(y)):
+        our_runs, their_runs = (table[:, first:last].mean(axis=1) for table in rewards)
+        standard_error = our_runs.std() * np.sqrt(1 / len(our_runs) + 1 / len(their_runs))
+        if abs(our_runs.mean() - their_runs.mean()) > 4 * standard_error:
             raise SystemExit(f"{name} learns another curve in episodes {first + 1}–{last}")
 
 

@@ -3,11 +3,11 @@
 import json
 import os
 import platform
-import shutil
+import re
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from collections import Counter
 from importlib import metadata
 from pathlib import Path
 from statistics import geometric_mean
@@ -16,14 +16,14 @@ from typing import Any
 
 import cpuinfo
 import psutil
+from bench import PROJECT, Bench
 
 import mazelib as ml
 from mazelib.agents import AGENTS
 
 HERE = Path(__file__).resolve().parent
 ON_MAPS = {name: agent for name, agent in AGENTS.items() if ml.ChoiceTask.kind not in agent.only_in}
-RELEASE_1 = "2e89af8"
-TWELVE = [f"episodic-{n:02}" for n in range(7, 15)] + [f"habit-{n:02}" for n in range(3, 7)]
+TWELVE = [f"episodic-{figure:02}" for figure in range(7, 15)] + [f"habit-{figure:02}" for figure in range(3, 7)]
 SOME_NOTEBOOKS = """
 import sys
 from pathlib import Path
@@ -38,51 +38,18 @@ ml.fit(rats.load(pathlib.Path(sys.argv[1])), ml.SoftmaxQ(memory=2), track=True, 
 """
 
 
-class Bench:
-    """A copy of the project to time commands in, and the table of targets."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.targets, self.caches = folder, list[dict[str, Any]](), 0
-        shutil.copytree(
-            HERE.parent, folder, ignore=shutil.ignore_patterns(".*", "_build", "figures"), dirs_exist_ok=True
-        )
-        subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "mazelib"], check=True)
-
-    def forget_compiled(self) -> None:
-        self.caches += 1
-
-    def run(self, *arguments: Any) -> tuple[float, float, str]:
-        """Python's seconds, its peak megabytes with its children's, and what it printed."""
-        extra = {"PYTHONPATH": str(self.folder), "NUMBA_CACHE_DIR": str(self.folder / f"cache-{self.caches}")}
-        began, peak = time.perf_counter(), 0
-        command = [sys.executable, *map(str, arguments)]
-        process = psutil.Popen(command, cwd=self.folder, env=os.environ | extra, stdout=subprocess.PIPE, text=True)
-        while True:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
-            with suppress(subprocess.TimeoutExpired):
-                printed = process.communicate(timeout=0.1)[0]
-                break
-        if process.returncode:
-            raise SystemExit(f"{command} failed")
-        return time.perf_counter() - began, peak / 1e6, printed
-
-    def target(self, what: str, measured: float, unit: str, low: float = 0, high: float = 0) -> None:
-        goal = f"at least {round(low, 2):g}{unit}" if low else f"at most {high:g}{unit}" if high else "none"
-        miss = 1 - measured / low if low else measured / high - 1 if high else 0
-        outcome = f"missed by {miss:.0%}" if miss > 0 else "met" if low or high else ""
-        self.targets.append({"what": what, "measured": f"{measured:.3g}{unit}", "target": goal, "outcome": outcome})
-        print(*self.targets[-1].values(), sep="; ", flush=True)
+def found_by(bench: Bench, script: str, *arguments: Any) -> Any:
+    """The JSON that another of the benchmark's scripts prints last."""
+    return json.loads(bench.today.python(HERE / script, *arguments).printed.splitlines()[-1])
 
 
 def steps(bench: Bench) -> dict[str, Any]:
-    found = json.loads(bench.run(HERE / "one_core.py")[2])
+    found = found_by(bench, "one_core.py")
     speeds = found["speeds"]
     for name in ("Sarsa", "Sarsa(λ)"):
         bench.target(f"{name} against JAX", speeds[name] / speeds[f"JAX {name}"], "×", low=2)
-    bench.target(
-        "A reader's subclass of Sarsa against JAX", speeds["Sarsa's subclass"] / speeds["JAX Sarsa"], "×", low=2
-    )
+    subclass = speeds["Sarsa's subclass"] / speeds["JAX Sarsa"]
+    bench.target("A reader's subclass of Sarsa against JAX", subclass, "×", low=2)
     for name in ("Q-Timer", "Habit-Former", "Profit Sharing", "Episodic"):
         bench.target(f"{name} against our Sarsa", speeds[name] / speeds["Sarsa"], "×", low=1 / 3)
     ml.simulate(ml.CliffTask(), ml.Sarsa())
@@ -96,14 +63,11 @@ def steps(bench: Bench) -> dict[str, Any]:
 
 
 def against_release_1(bench: Bench) -> dict[str, float]:
-    """Each agent's speed as a ratio to release 1.0's, which is taken from git and runs in turn with this one."""
-    old = bench.folder / "release-1"
-    subprocess.run(["git", "archive", "-o", f"{old}.zip", RELEASE_1, "mazelib"], cwd=HERE.parent, check=True)
-    shutil.unpack_archive(f"{old}.zip", old)
+    """Each agent's speed as a ratio to release 1.0's. The two take turns."""
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     timers = [
-        subprocess.Popen([sys.executable, HERE / "each_agent.py"], env=os.environ | {"PYTHONPATH": str(root)}, **pipes)
-        for root in (old, bench.folder)
+        subprocess.Popen([sys.executable, HERE / "each_agent.py"], env=copy.environment, **pipes)
+        for copy in (bench.release_1, bench.today)
     ]
 
     def seconds(timer: Any, name: str) -> float:
@@ -123,7 +87,7 @@ def against_release_1(bench: Bench) -> dict[str, float]:
 
 
 def interfaces(bench: Bench) -> None:
-    found = json.loads(bench.run(HERE / "interfaces.py")[2])
+    found = found_by(bench, "interfaces.py")
     sweep = "A sweep of 200 settings × 20 runs, against one `simulate` of 4,000"
     bench.target(f"{sweep}: Sarsa", found["sweep_cliff"], "×", high=2)
     bench.target(f"{sweep}: Episodic", found["sweep_maze"], "×", high=2)
@@ -134,65 +98,87 @@ def interfaces(bench: Bench) -> None:
 
 
 def fitting(bench: Bench) -> None:
-    found = json.loads(bench.run(HERE / "fitting.py")[2].splitlines()[-1])
+    found = found_by(bench, "fitting.py")
     bench.target("Fitting 1,000 choices, against aind-dynamic-foraging-models", found["against_peer"], "×", low=100)
     bench.target("The time to fit ten times the choices of a subject", found["longer"], "×", high=12)
     bench.target("The time to fit ten times the subjects", found["more"], "×", high=12)
     if clone := os.environ.get("MAZELIB_RATS"):
-        bench.run("-c", FIT_RATS, clone)  # which compiles it
-        bench.target("Fitting Softmax-Q to all the rats", bench.run("-c", FIT_RATS, clone)[0], " s", high=30)
+        bench.today.python("-c", FIT_RATS, clone)  # which compiles it
+        bench.target(
+            "Fitting Softmax-Q to all the rats", bench.today.python("-c", FIT_RATS, clone).seconds, " s", high=30
+        )
 
 
 def commands(bench: Bench) -> None:
+    def best_of_three(*arguments: str) -> float:
+        return min(bench.today.python(*arguments).seconds for _ in range(3))
+
     first = "import mazelib as ml; ml.simulate(ml.CliffTask(episodes=10), ml.Sarsa())"
-    bench.target("Import and a first `simulate`", min(bench.run("-c", first)[0] for _ in range(3)), " s", high=2)
-    bench.target("`mazelib --help`", min(bench.run("-m", "mazelib", "--help")[0] for _ in range(3)), " s", high=0.3)
-    run = ["-m", "mazelib", "run", "--episodes", 1000, "--agent", "sarsa", "--out", "out.csv", "--runs"]
-    (seconds, small, _), (_, large, _) = bench.run(*run, 1000), bench.run(*run, 10_000)
-    bench.target("`mazelib run`, writing a million rows", seconds, " s")
-    bench.target("Its peak memory at ten times the runs", large / small, "×", high=1.2)
-
-
-def book(bench: Bench) -> None:
-    def from_nothing(*arguments: str) -> float:
-        bench.forget_compiled()
-        return bench.run(*arguments)[0]
-
-    bench.target(
-        "The papers' twelve numbered figures from nothing", from_nothing("-c", SOME_NOTEBOOKS, *TWELVE), " s", high=90
-    )
-    singles = [bench.run("-m", "mazelib", "figure", id, "--out", "single") for id in TWELVE]
-    bench.target("The slowest of them alone", max(seconds for seconds, _, _ in singles), " s", high=10)
-    bench.target("The largest of them in memory", max(peak for _, peak, _ in singles), " MB", high=1000)
-    bench.target("The whole book from nothing", from_nothing("-m", "mazelib", "build", "--out", "full"), " s")
-    with (bench.folder / "book" / "method.md").open("a") as page:
-        page.write("\nOne more sentence.\n")
-    bench.target(
-        "A rebuild after a change to a page without results",
-        bench.run("-m", "mazelib", "build", "--out", "full")[0],
-        " s",
-        high=10,
-    )
-    bench.target(
-        "`build --quick`, once the agents are compiled",
-        bench.run("-m", "mazelib", "build", "--quick", "--out", "quick")[0],
-        " s",
-        high=60,
-    )
+    bench.target("Import and a first `simulate`", best_of_three("-c", first), " s", high=2)
+    bench.target("`mazelib --help`", best_of_three("-m", "mazelib", "--help"), " s", high=0.3)
+    run = ["run", "--episodes", 1000, "--agent", "sarsa", "--out", "out.csv", "--runs"]
+    small, large = bench.today.mazelib(*run, 1000), bench.today.mazelib(*run, 10_000)
+    bench.target("`mazelib run`, writing a million rows", small.seconds, " s")
+    bench.target("Its peak memory at ten times the runs", large.megabytes / small.megabytes, "×", high=1.2)
 
 
 def growth(bench: Bench) -> dict[str, Any]:
-    rows = {}
-    for label, name, slip in [
-        *((kind.label, name, 0) for name, kind in ON_MAPS.items()),
-        ("Episodic, slip 0.1", "episodic", 0.1),
-    ]:
-        rows[label] = {
-            grown: json.loads(bench.run(HERE / "growth.py", name, grown, slip)[2])
-            for grown in ("base", "runs", "length", "cells")
-        }
-        print(label, rows[label], flush=True)
-    return rows
+    cases = [(kind.label, name, 0.0) for name, kind in ON_MAPS.items()] + [("Episodic, slip 0.1", "episodic", 0.1)]
+    sizes = ("base", "runs", "length", "cells")
+    return {
+        label: {size: found_by(bench, "growth.py", name, size, slip) for size in sizes} for label, name, slip in cases
+    }
+
+
+def figures(bench: Bench) -> None:
+    bench.today.forget_compiled()
+    together = bench.today.python("-c", SOME_NOTEBOOKS, *TWELVE)
+    bench.target("The papers' twelve numbered figures from nothing", together.seconds, " s", high=90)
+    singles = [bench.today.mazelib("figure", id, "--out", "single") for id in TWELVE]
+    bench.target("The slowest of them alone", max(single.seconds for single in singles), " s", high=10)
+    bench.target("The largest of them in memory", max(single.megabytes for single in singles), " MB", high=1000)
+
+
+def seconds_by_page(progress: str) -> Counter[str]:
+    """From a build's lines, such as "[3/39] habit-05 L=10: 4.0 s"."""
+    pages: Counter[str] = Counter()
+    for page, seconds in re.findall(r"\] ([\w-]+).*: ([\d.]+) s", progress):
+        pages[page] += float(seconds)
+    return pages
+
+
+def book(bench: Bench) -> dict[str, Any]:
+    """Returns the seconds of each page, in a build from nothing and in one with the agents compiled."""
+    today = bench.today
+    today.forget_compiled()
+    bench.release_1.forget_compiled()
+    before = bench.release_1.mazelib("build", "--out", "full")
+    cold = today.mazelib("build", "--out", "full")
+    warm = today.mazelib("build", "--out", "again")
+    bench.target("The whole book from nothing", cold.seconds, " s")
+    bench.target("The same, against release 1.0's smaller book", cold.seconds / before.seconds, "×", high=0.6)
+    bench.target("The whole book, once the agents are compiled", warm.seconds, " s")
+    with (today.folder / "book" / "method.md").open("a") as page:
+        page.write("\nOne more sentence.\n")
+    rebuild = today.mazelib("build", "--out", "full")
+    bench.target("A rebuild after a change to a page without results", rebuild.seconds, " s", high=10)
+    quick = today.mazelib("build", "--quick", "--out", "quick")
+    bench.target("`build --quick`, once the agents are compiled", quick.seconds, " s", high=60)
+    return {"cold": seconds_by_page(cold.progress), "warm": seconds_by_page(warm.progress)}
+
+
+def tests(bench: Bench) -> None:
+    """In the project itself, which is set up. The first round compiles the tests' agents."""
+    for _ in range(2):
+        began = time.perf_counter()
+        subprocess.run([sys.executable, "make.py", "test"], cwd=PROJECT, check=True, stdout=subprocess.DEVNULL)
+    bench.target("`make.py test`, once set up and compiled", time.perf_counter() - began, " s", high=90)
+
+
+def machine() -> str:
+    versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("numba", "jax"))
+    processor = f"{psutil.cpu_count()} cores ({cpuinfo.get_cpu_info()['brand_raw']})"
+    return f"{processor}, {platform.system()}, Python {platform.python_version()}, {versions}"
 
 
 def main() -> None:
@@ -204,12 +190,12 @@ def main() -> None:
         fitting(bench)
         commands(bench)
         found["growth"] = growth(bench)
-        book(bench)
-    versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("numba", "jax"))
-    processor = f"{psutil.cpu_count()} cores ({cpuinfo.get_cpu_info()['brand_raw']})"
-    found["machine"] = f"{processor}, {platform.system()}, Python {platform.python_version()}, {versions}"
-    text = json.dumps(found | {"targets": bench.targets}, indent=1, ensure_ascii=False)
-    (HERE.parent / "book" / "speed.json").write_text(text + "\n", "utf-8")
+        found["features"] = found_by(bench, "features.py")
+        figures(bench)
+        found["pages"] = book(bench)
+        tests(bench)
+    found |= {"machine": machine(), "targets": bench.targets}
+    (PROJECT / "book" / "speed.json").write_text(json.dumps(found, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
