@@ -92,9 +92,19 @@ above, below = ml.Chart(rows=2, height=5.4, height_ratios=[1, 3])
 ml.plot_fits(fits, ax=above.ax)
 ax = ml.plot_learning(choices, simulated, task, ax=below.ax)
 
+# %% tags=["remove-input"]
+if page.usual:
+    kernel = ml.ChoiceKernel.label
+    kernel_bits = fits.loc[fits["agent"] == kernel, "held_out_bits"].mean()
+    earned = simulated[kernel]["reward"].mean()
+    page.rests_on(kernel_bits < 1 and abs(earned - task.random_level) < 0.02, "the kernel forecasts but does not learn")
+    page.say(f"""
+    The kernel forecasts better than a coin, at {kernel_bits:.2f} bits. Yet left to itself it is rewarded on
+    {earned:.0%} of trials, and a coin on {task.random_level:.0%}.
+    """)
+
 # %% [markdown]
-# The kernel forecasts better than a coin, because subjects tend to stay with an option. Left to itself it earns no more
-# than chance. From the shell, one command makes this plot:
+# From the shell, one command makes this plot:
 #
 # ```text
 # mazelib fit lab.csv --agent softmax-q --agent choice-kernel --rule reversal --block 80 --plot fits.png
@@ -110,7 +120,8 @@ ax = ml.plot_learning(choices, simulated, task, ax=below.ax)
 # random, so its forecast is the mean over many copies of it, and it is slower to fit.
 
 # %%
-recovered = truth.join(fits.query("agent == 'Softmax-Q'").reset_index()[["alpha", "beta"]], rsuffix=" fitted")
+fitted = fits.query("agent == 'Softmax-Q'").reset_index()[["alpha", "beta"]]
+recovered = truth.join(fitted.add_suffix(" fitted"))
 
 labels = [agent.label for agent in rivals]
 picked = pd.DataFrame(0, index=labels, columns=labels)

@@ -163,7 +163,7 @@ saves {saving("Episodic, familiar", "Episodic"):.2f}, and comes within
 Alone it gets {mean["Habit alone"]:.2f}, and replay saves a further {saving("Episodic, familiar", "Habit alone"):.2f}.
 Softmax-Q with a habit does as well with no episodes at all. And left to itself the familiar agent is right on only
 {right["Episodic, familiar"]:.0%}
-of late visits. It forecasts a rat by copying what the rat has learned, and does not explain how the rat learned it.
+of late visits. So it does well only when a rat leads it, and does not explain how the rat learned the task.
 """)
 
 # %% [markdown]

@@ -3,7 +3,7 @@
 import copy
 import inspect
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast, dataclass_transform
@@ -62,6 +62,14 @@ def setting(
     return cast(Number, Setting(default, meaning, source, low, high, fit))
 
 
+def _warn_of_misspelt_names(cls: type, parents: Sequence[type]) -> None:
+    """A misspelt method or setting would silently leave the parent's in force."""
+    inherited = [name for parent in parents for name in vars(parent) if not name.startswith("_")]
+    for name in vars(cls):
+        if name not in inherited and (meant := get_close_matches(name, inherited, n=1, cutoff=0.85)):
+            warnings.warn(f"{cls.__name__}.{name} is new, and replaces nothing; did you mean {meant[0]}?", stacklevel=3)
+
+
 @dataclass_transform(kw_only_default=True, eq_default=False)
 class Agent:
     """The parent of the built-in agents, and of any agent that is to be compiled.
@@ -90,22 +98,25 @@ class Agent:
         cls.events = {name: kinds for parent in (*parents, cls) for name, kinds in parent.events.items()}
         cls.event_kinds = {name: (kind, len(cls.events[name])) for kind, name in enumerate(cls.events, 1)}
         cls.label, cls.name = own.get("label", cls.__name__), own.get("name", cls.__name__)
-        inherited = [name for parent in parents for name in vars(parent) if not name.startswith("_")]
+        if not cls.__module__.startswith("mazelib."):
+            _warn_of_misspelt_names(cls, parents)
         for name, value in own.items():
-            is_readers = not cls.__module__.startswith("mazelib.")
-            if is_readers and name not in inherited and (meant := get_close_matches(name, inherited, 1, 0.85)):
-                warnings.warn(
-                    f"{cls.__name__}.{name} is new, and replaces nothing; did you mean {meant[0]}?", stacklevel=2
-                )
-            if name.startswith("_") or name in NOT_SETTINGS or not isinstance(value, Setting | int | float):
-                continue
-            if name in cls.settings and not isinstance(value, Setting):
-                value = replace(cls.settings[name], default=cls.settings[name].check(name, value))
-            about = value if isinstance(value, Setting) else Setting(value)
-            if inspect.get_annotations(cls).get(name) in (float, "float"):
-                about = replace(about, default=float(about.default))
-            cls.settings[name] = about
-            setattr(cls, name, about.default)
+            if isinstance(value, Setting | int | float) and not name.startswith("_") and name not in NOT_SETTINGS:
+                cls._declare(name, value)
+
+    @classmethod
+    def _declare(cls, name: str, value: Setting | float) -> None:
+        """Make a setting of a name in the class's body. A plain number for an inherited one is its new default."""
+        if isinstance(value, Setting):
+            about = value
+        elif name in cls.settings:
+            about = replace(cls.settings[name], default=cls.settings[name].check(name, value))
+        else:
+            about = Setting(value)
+        if inspect.get_annotations(cls).get(name) in (float, "float"):
+            about = replace(about, default=float(about.default))
+        cls.settings[name] = about
+        setattr(cls, name, about.default)
 
     def __init__(self, **settings: Any) -> None:
         self._set(settings)

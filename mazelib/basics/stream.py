@@ -17,11 +17,11 @@ def unsigned(number: int) -> int:
     return int(number) & 0xFFFFFFFFFFFFFFFF
 
 
-def mix(z: int) -> int:
-    z = unsigned(z)
-    z = unsigned((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9)
-    z = unsigned((z ^ (z >> 27)) * 0x94D049BB133111EB)
-    return z ^ (z >> 31)
+def mix(word: int) -> int:
+    word = unsigned(word)
+    word = unsigned((word ^ (word >> 30)) * 0xBF58476D1CE4E5B9)
+    word = unsigned((word ^ (word >> 27)) * 0x94D049BB133111EB)
+    return word ^ (word >> 31)
 
 
 def _break_tie(moves: Moves, lot: int) -> int:

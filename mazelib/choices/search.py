@@ -41,12 +41,12 @@ class Best(NamedTuple):
     point: np.ndarray
 
 
-def best_lapse(p: np.ndarray, uniform: np.ndarray) -> float:
+def best_lapse(chances: np.ndarray, uniform: np.ndarray) -> float:
     """The likelihood is concave in the lapse, so it is highest where its slope is 0."""
-    gain = uniform - p
+    gain = uniform - chances
 
     def slope(lapse: float) -> float:
-        return float((gain / (p + lapse * gain)).sum())
+        return float((gain / (chances + lapse * gain)).sum())
 
     if slope(LEAST_LAPSE) <= 0:
         return LEAST_LAPSE
@@ -78,12 +78,12 @@ class Search:
     def _forecast_at(self, point: np.ndarray) -> np.ndarray:
         return self.forecast(self._settings(point))
 
-    def _bits(self, p: np.ndarray, fitted: np.ndarray) -> tuple[np.ndarray, float]:
+    def _bits(self, chances: np.ndarray, fitted: np.ndarray) -> tuple[np.ndarray, float]:
         lapse = math.nan
         if self.uniform is not None:
-            lapse = best_lapse(p[fitted], self.uniform[fitted])
-            p = p + lapse * (self.uniform - p)
-        return -np.log2(np.maximum(p, LEAST_P)), lapse
+            lapse = best_lapse(chances[fitted], self.uniform[fitted])
+            chances = chances + lapse * (self.uniform - chances)
+        return -np.log2(np.maximum(chances, LEAST_P)), lapse
 
     def _climb(self, cost: Callable[[np.ndarray], float], start: np.ndarray, is_near: bool) -> Any:
         bounds, axes = [(0.0, 1.0)] * len(start), np.eye(len(start))
@@ -106,8 +106,8 @@ class Search:
         """The best settings for the choices that `fitted` marks. Points that are known to be `near` are tried too."""
         weights = fitted.astype(float)
 
-        def cost_of(p: np.ndarray) -> float:
-            return float(self._bits(p, fitted)[0] @ weights)
+        def cost_of(chances: np.ndarray) -> float:
+            return float(self._bits(chances, fitted)[0] @ weights)
 
         def cost(point: np.ndarray) -> float:
             return cost_of(self._forecast_at(point))

@@ -32,7 +32,7 @@ def copy_items(builder: Any, target: Any, source: Any) -> None:
 def borrow(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     """The same array, or tuple of arrays, with no count of references. Its owner must outlive it."""
     if isinstance(kind, types.BaseTuple):
-        parts = [borrow(context, builder, part, builder.extract_value(value, i)) for i, part in enumerate(kind)]
+        parts = [borrow(context, builder, part, builder.extract_value(value, at)) for at, part in enumerate(kind)]
         return context.make_tuple(builder, kind, parts)
     array = context.make_array(kind)(context, builder, value)
     array.meminfo = array.meminfo.type(None)

@@ -21,11 +21,12 @@ def check(
 ) -> pd.DataFrame:
     """The verdict on each claim, with its number of runs, under each reading. The first reading is ours."""
     rows: list[tuple[Any, ...]] = []
-    ours: dict[int, Study] = {}
+    our_studies: dict[int, Study] = {}
     for name, reading in readings.items():
         studies = {count: Study(count, seed, **common | reading) for count in runs.values()}
-        for count, study in studies.items():  # an agent that a reading leaves alone need not run again
-            study.tables |= ours.setdefault(count, study).tables
+        our_studies = our_studies or studies
+        for count, study in studies.items():
+            study.tables |= our_studies[count].tables  # an agent that a reading leaves alone need not run again
         for claim, count in runs.items():
             found = claim.check(studies[count])
             rows.append((name, claim.id, count, found["grade"], found["verdict"], found["claim"]))

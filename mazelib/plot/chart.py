@@ -14,12 +14,13 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 
 from .. import checks
-from .fitting import Edits, inches_of, title_texts, wrap
 from .layout import Layout, is_colour_bar
+from .lettering import Edits, inches_of, title_texts, wrap
 from .panel import Panel
 from .style import HEIGHT, SETTINGS, WIDTH, as_typed, font_size, is_changed, styled
 
 UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+LEGEND_LETTERS, KEY_LETTERS = 85, 8  # of 9 pt: across the usual width, and beside each name for its line
 PRINT_SCALE = 0.8  # makes Matplotlib's 10 pt the 8 pt of a journal's figures
 
 
@@ -90,16 +91,18 @@ class Chart:
         """
         chart = cls(title, height=height)
         chart[0].ax.remove()
-        alike = [
-            (count, [h for _, h in rows]) for count, rows in groupby(zip(counts, heights, strict=True), itemgetter(0))
+        blocks = [  # rows in turn that have the same number of panels share a grid
+            (count, [row_height for _, row_height in rows])
+            for count, rows in groupby(zip(counts, heights, strict=True), itemgetter(0))
         ]
+        block_heights = [sum(row_heights) for _, row_heights in blocks]
         with styled():
-            parts = chart.figure.subfigures(len(alike), squeeze=False, height_ratios=[sum(h) for _, h in alike])[:, 0]
+            parts = chart.figure.subfigures(len(blocks), squeeze=False, height_ratios=block_heights)[:, 0]
             chart.panels = [
                 Panel(ax)
-                for part, (count, ratios) in zip(parts, alike, strict=True)
+                for part, (count, row_heights) in zip(parts, blocks, strict=True)
                 if count
-                for ax in part.subplots(len(ratios), count, squeeze=False, height_ratios=ratios).flat
+                for ax in part.subplots(len(row_heights), count, squeeze=False, height_ratios=row_heights).flat
             ]
         return chart
 
@@ -113,9 +116,10 @@ class Chart:
     def legend(self) -> None:
         """Add one legend below all the panels, once they are drawn."""
         entries = {name: handle for panel in self.panels for name, handle in panel.named.items() if name}
-        room = 85 * self.figure.get_figwidth() / WIDTH * 9 / font_size(0.9)  # letters
-        columns = len(entries) if sum(len(name) + 8 for name in entries) < room else 2
-        if columns == 2 and 2 * (max(map(len, entries)) + 8) > 1.15 * room:
+        letters_across = LEGEND_LETTERS * self.figure.get_figwidth() / WIDTH * 9 / font_size(0.9)
+        lengths = [len(name) + KEY_LETTERS for name in entries]
+        columns = len(entries) if sum(lengths) < letters_across else 2
+        if columns == 2 and 2 * max(lengths) > 1.15 * letters_across:
             columns = 1
         place: Any = {"loc": "outside lower center", "ncols": columns, "handlelength": 2.6}
         as_typed(*self.figure.legend(entries.values(), entries, **place).texts)

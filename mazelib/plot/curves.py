@@ -11,7 +11,7 @@ from ..checks import InputError
 from ..tables import kind_of
 from ..tasks import Task
 from .chart import Chart
-from .fitting import titles_of
+from .lettering import titles_of
 from .mazes import title_of
 from .panel import Panel
 from .style import SETTINGS, as_typed, checked_axes, styled

@@ -15,8 +15,8 @@ from matplotlib.legend import Legend
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from . import fitting
-from .fitting import Edits, inches_of, tick_labels, wrap
+from . import lettering
+from .lettering import Edits, inches_of, tick_labels, wrap
 
 EDGE, GAP = 0.05, 0.1  # round the figure, and between its parts
 NARROWEST_PLOT = 2.1  # with its labels
@@ -74,7 +74,7 @@ class Plot:
             self.first.height * min(change, 1.3) ** 0.5, 0.5 * figure.get_figwidth() * max(1, self.first.height / 3)
         )
         height = max(height, min(self.first.height, 0.6))
-        if fitting.has_names(self.ax.yaxis):
+        if lettering.has_names(self.ax.yaxis):
             names = tick_labels(self.ax.yaxis).values()
             height = max(height, (len(names) + 0.3) * (max(inches_of(name).height for name in names) + 0.04))
         return height
@@ -82,7 +82,7 @@ class Plot:
     def measure(self) -> None:
         """Find how far its labels reach beyond it."""
         to_inches = self.ax.figure.dpi_scale_trans.inverted()
-        boxes: Any = [ax.get_tightbbox(fitting.ruler(ax.figure.dpi), for_layout_only=True) for ax in self.axes]
+        boxes: Any = [ax.get_tightbbox(lettering.ruler(ax.figure.dpi), for_layout_only=True) for ax in self.axes]
         outer, inner = Bbox.union(boxes).transformed(to_inches), inches_of(self.ax)
         self.margins = np.maximum(np.subtract(outer.extents, inner.extents) * (-1, -1, 1, 1), 0).round(3)
 
@@ -99,13 +99,13 @@ class Plot:
         middle = (box.x0 + box.x1) / 2
         rooms = {"left": right - box.x0, "center": 2 * min(middle - left, right - middle), "right": box.x1 - left}
         for ax in self.axes:
-            for text in (*fitting.titles_of(ax), ax.xaxis.label):
+            for text in (*lettering.titles_of(ax), ax.xaxis.label):
                 wrap(text, rooms[text.get_horizontalalignment()], edits)
             wrap(ax.yaxis.label, max(box.height + 0.1, 0.7), edits)
-            fitting.thin_ticks(ax.xaxis, edits)
-            fitting.thin_ticks(ax.yaxis, edits)
-            fitting.part_texts(ax, edits)
-            fitting.scale_marks(
+            lettering.thin_ticks(ax.xaxis, edits)
+            lettering.thin_ticks(ax.yaxis, edits)
+            lettering.part_texts(ax, edits)
+            lettering.scale_marks(
                 ax, float(np.clip(self.width / self.first.width, 0.6 if self.is_map else 0.8, 1)), edits
             )
 
@@ -117,7 +117,7 @@ def _label_like(plot: Plot, leader: Plot, edits: Edits) -> None:
         edits.set_ticks(ax.yaxis, "labelleft", True, ax.yaxis.majorTicks[0].label1.get_visible())
         if not tick_labels(ax.yaxis):
             names = {place: text.get_text() for place, text in tick_labels(first.yaxis).items()}
-            fitting.name_ticks(ax.yaxis, names, edits)
+            lettering.name_ticks(ax.yaxis, names, edits)
         if not ax.get_ylabel():
             edits.set(ax.yaxis.label, "text", first.get_ylabel())
             edits.set(ax.yaxis.label, "fontsize", first.yaxis.label.get_fontsize())
@@ -154,14 +154,14 @@ class Layout:
         edits.close()
         figure.set_layout_engine("none")
         figure.set_size_inches(width, figure.get_figheight())
-        fitting.scale_text(figure, scale, edits)
+        lettering.scale_text(figure, scale, edits)
         room = width - 2 * EDGE
-        above = [*fitting.title_texts(figure), *notes]
+        above = [*lettering.title_texts(figure), *notes]
         below: list[Any] = [text for text in figure.texts if text.get_text() == figure.get_supxlabel() != ""]
         beside = [text for text in figure.texts if text.get_text() == figure.get_supylabel() != ""]
         for text in (*above, *below):
             wrap(text, room, edits)
-        below += [fitting.reflow(legend, room, edits) for legend in list(figure.legends) if legend.texts]
+        below += [lettering.reflow(legend, room, edits) for legend in list(figure.legends) if legend.texts]
         left = EDGE + sum(inches_of(text).width + GAP for text in beside)
         lines = self._lines(width, room - 0.6 * len(self.bars))
         for line in lines:
@@ -214,12 +214,12 @@ class Layout:
         """Wrap the names of its rows, and take out the legends that go below it."""
         plot.legends = []
         for ax in plot.axes:
-            if fitting.has_names(ax.yaxis):
-                fitting.wrap_names(ax.yaxis, min(names_room, 0.5 * room), self.edits)
+            if lettering.has_names(ax.yaxis):
+                lettering.wrap_names(ax.yaxis, min(names_room, 0.5 * room), self.edits)
             # In a narrower plot, a legend inside would hide the data.
             goes_below = ax in self.legend_outside or self.figure.get_figwidth() < self.first_width
             if goes_below and (legend := ax.get_legend()) and legend.texts:
-                plot.legends.append(fitting.reflow(legend, room - GAP, self.edits))
+                plot.legends.append(lettering.reflow(legend, room - GAP, self.edits))
                 plot.legends[-1].set_in_layout(False)
 
     def _place(
