@@ -106,22 +106,26 @@ class _Events:
     """A log's events, in the order of their dates."""
 
     def __init__(self, log: Log, widths: np.ndarray) -> None:
-        self.kind, self.run, self.trial, self.step = log.heads.to_numpy().reshape(-1, 4).T
-        self.fields = log.fields.to_numpy()
-        self.offset = np.cumsum(widths[self.kind]) - widths[self.kind]  # of each event's first field
+        self.heads, self.fields = log.heads.to_numpy(copy=False).reshape(-1, 4), log.fields.to_numpy(copy=False)
+        kinds, runs, _, steps = self.heads.T
+        event_widths = widths[kinds]
+        self.offset = np.cumsum(event_widths) - event_widths  # of each event's first field
         # By run and then by step. Events of one step keep the order in which they were noted.
-        self.order = np.argsort(self.run.astype(np.int64) * 2**32 + self.step, kind="stable")
+        self.order = np.argsort(runs.astype(np.int64) * 2**32 + steps, kind="stable")
+        self.kinds_in_order = kinds[self.order]
 
     def table(self, kind: int, unit: str, fields: dict[str, Any]) -> pd.DataFrame:
-        index = np.flatnonzero(self.kind[self.order] == kind)
+        index = np.flatnonzero(self.kinds_in_order == kind)
         rows = self.order[index]
-        columns: dict[str, Any] = {"run": self.run[rows], unit: self.trial[rows], "step": self.step[rows]}
+        _, runs, trials, steps = self.heads.take(rows, axis=0).T
+        columns: dict[str, Any] = {"run": runs, unit: trials, "step": steps}
+        offsets = self.offset[rows]
         for place, (name, meaning) in enumerate(fields.items()):
-            values = self.fields[self.offset[rows] + place]
+            values = self.fields[place:].take(offsets)
             if isinstance(meaning, tuple):
                 columns[name] = pd.Categorical.from_codes(values.astype(np.int8), meaning)
             else:
-                columns[name] = values.astype(np.int32 if meaning is int else meaning)
+                columns[name] = values.astype(np.int32 if meaning is int else meaning, copy=False)
                 if meaning is not float and (columns[name] != values).any():
                     raise InputError(f"the event field {name} is declared {meaning.__name__}; declare it float")
-        return pd.DataFrame(columns, index=index)
+        return pd.DataFrame(columns, index=index, copy=False)

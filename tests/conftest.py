@@ -1,14 +1,17 @@
 import os
 import re
 import shutil
-import subprocess
-import sys
 
 import pytest
+from commands import run_mazelib
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+from mazelib.startup import collect_less
+
+collect_less()
 os.environ["MPLBACKEND"] = "agg"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command sets it
 # No deadline: the first example may have to compile an agent.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -23,9 +26,8 @@ REMOTE = re.compile(r"^https?://(?!127\.0\.0\.1:)")
 def mazelib(tmp_path):
     """Runs the command in an empty folder, and checks its exit status."""
 
-    def run(*arguments, status=0, **options):
-        command = [sys.executable, "-m", "mazelib", *map(str, arguments)]
-        done = subprocess.run(command, **{"cwd": tmp_path, **options}, capture_output=True, text=True)
+    def run(*arguments, status=0, env=None):
+        done = run_mazelib([str(argument) for argument in arguments], tmp_path, env)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done

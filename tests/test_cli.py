@@ -40,8 +40,8 @@ class Mine:
 def test_run_writes_what_simulate_returns(mazelib, tmp_path, options, task, agent):
     done = mazelib("run", *options, "--agent", agent, "--runs", 150, "--seed", 2, "--out", "a.csv", "--plot", "a.svg")
     expected = ml.simulate(task, agent, 150, 2)
-    written = pd.read_csv(tmp_path / "a.csv")
-    pd.testing.assert_frame_equal(written.astype(expected.dtypes.to_dict()), expected, rtol=1e-14)
+    written = pd.read_csv(tmp_path / "a.csv", engine="pyarrow")
+    assert written.astype(expected.dtypes.to_dict()).equals(expected)
     assert f"{expected.truncated.sum():,} truncated" in done.stdout
     assert sorted(os.listdir(tmp_path)) == ["a.csv", "a.svg"]
 

@@ -23,7 +23,7 @@ def test_a_table_has_the_format_that_its_name_says(mazelib, tmp_path, name):
     mazelib(*RUN, "--out", name)
     path, expected = tmp_path / name, ml.simulate(ml.MazeTask("t", "AB", 300, "A*2"), "random", 400)
     table = pd.read_parquet(path) if "parquet" in name else pd.read_csv(path, sep="\t" if "tsv" in name else ",")
-    pd.testing.assert_frame_equal(table.astype(expected.dtypes.to_dict()), expected)
+    assert table.astype(expected.dtypes.to_dict()).equals(expected)
 
 
 @pytest.mark.parametrize(("name", "message"), [("r.xlsx", ".parquet"), ("curve.png", ".csv"), ("results/", "a folder")])

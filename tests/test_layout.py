@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
@@ -16,6 +17,7 @@ MODULES = {
 }
 
 
+@cache
 def imports(name):
     """Every module that this one imports, even inside a function."""
     path, found = MODULES[name], set()
@@ -50,12 +52,10 @@ def test_each_room_knows_only_what_it_may():
 
 def test_a_type_checker_sees_the_public_names():
     program = "import mazelib as ml; reveal_type(ml.train(ml.CliffTask(), ml.Sarsa(alpha=0.1))); ml.simulat"
-    said = subprocess.run(
-        [sys.executable, "-m", "mypy", "--config-file=", "--follow-imports=silent", "-c", program],
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-    ).stdout
+    # A reader's options differ from ours, and would void our cache.
+    options = ["--config-file=", "--follow-imports=silent", "--cache-dir=.mypy_cache/as-a-reader"]
+    command = [sys.executable, "-m", "mypy", *options, "-c", program]
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     assert "mazelib.agents.sarsa.Sarsa" in said and 'no attribute "simulat"' in said
 
 

@@ -9,6 +9,7 @@ import pytest
 import mazelib as ml
 
 PINS = Path(__file__).with_name("pinned.json")
+BLOCK = 10_000  # rows; some recordings have millions, and a whole copy of those is slow
 LOOPS = "A.....B\n##.#.##\n##....C\n###.###\n###S###"
 CORRIDORS = {
     "t": ml.MazeTask("t", "AAB", 60, "A*30 B*30"),
@@ -93,8 +94,9 @@ def checksum(*tables):
     for table in tables:
         digest.update(str(table.dtypes.astype(str).to_dict()).encode())
         for column in (table.index, *(table[name] for name in table)):
-            values = column.cat.codes if column.dtype == "category" else column
-            digest.update((values.to_numpy(float) + 0.0).tobytes())
+            values = (column.cat.codes if column.dtype == "category" else column).to_numpy()
+            for first in range(0, len(values), BLOCK):
+                digest.update(values[first : first + BLOCK].astype(float) + 0.0)  # which turns -0.0 into 0.0
     return digest.hexdigest()[:12]
 
 

@@ -107,38 +107,45 @@ def test_every_miss_is_a_failure_or_is_said_to_be_none(slip, plan_at_site):
 def test_the_unit_just_stored_is_in_view(page, show, width):
     page.set_viewport_size({"width": width, "height": 1000})
     frames = show(ml.record(replace(CROSS, periods=10), ml.Episodic()))
-    uncovered = """row => [1, row.offsetHeight - 2].every(down => {
+    new_row = """frame => {
+        const scrub = document.querySelector(".mp-scrub");
+        scrub.value = frame;
+        scrub.dispatchEvent(new Event("input", {bubbles: true}));
+        const [row, ...others] = document.querySelectorAll(".mp-units .mp-new");
         const {x, y} = row.getBoundingClientRect();
-        return row.contains(document.elementFromPoint(x + 5, y + down));
-    })"""
+        const isOnTop = down => row.contains(document.elementFromPoint(x + 5, y + down));
+        const uncovered = isOnTop(1) && isOnTop(row.offsetHeight - 2);
+        return [row.innerText.split(/\\s/)[0], others.length, uncovered];
+    }"""
     stored = {at: re.search(r"(?:stored as|become) unit (\d+)", frame["say"]) for at, frame in enumerate(frames)}
     assert sum(map(bool, stored.values())) > 20
     for at, unit in stored.items():
         if unit:
-            seek(page, at)
-            row = page.locator(".mp-units .mp-new")
-            assert row.inner_text().split()[0] == unit[1]
-            assert row.evaluate(uncovered)
+            assert page.evaluate(new_row, at) == [unit[1], 0, True]
 
 
 def test_a_jump_to_a_habit_shows_a_trigger_that_was_not_there(page, show):
     frames = show(ml.record(ml.CliffTask("cliff-conditional", 530), ml.HabitFormer()))
-    triggers = "arrows => arrows.map(arrow => arrow.getAttribute('transform').split(')')[0])"
+    habits_after = """label => {
+        const named = button => (button.ariaLabel ?? button.innerText).includes(label);
+        [...document.querySelectorAll("button")].find(named).click();
+        const trigger = arrow => arrow.getAttribute("transform").split(")")[0];
+        const triggers = selector => [...document.querySelectorAll(selector)].map(trigger);
+        const removed = document.querySelectorAll(".mp-removed").length;
+        return [triggers(".mp-habit"), triggers(".mp-habit.mp-changed"), removed];
+    }"""
     for jump, added in (("new habit", 1), ("longer habit", 0)):
         seek(page, 0)
         count = sum(frame.get("jump") == jump for frame in frames)
         assert count > 3
         for _ in range(count):
-            page.get_by_role("button", name=f"Next {jump}").click()
-            after = page.locator(".mp-habit").evaluate_all(triggers)
-            (changed,) = page.locator(".mp-habit.mp-changed").evaluate_all(triggers)
+            after, (changed,), removed = page.evaluate(habits_after, f"Next {jump}")
             assert changed == after[-1]  # on top
-            assert page.locator(".mp-removed").count() == 1 - added
-            page.get_by_role("button", name="Back").click()
-            before = page.locator(".mp-habit").evaluate_all(triggers)
+            assert removed == 1 - added
+            before, _, _ = page.evaluate(habits_after, "Back")
             assert set(after) - set(before) == {changed}
             assert len(after) - len(before) == added
-            page.get_by_role("button", name="Step").click()
+            page.evaluate(habits_after, "Step")
 
 
 @pytest.mark.parametrize("agent", [ml.HabitFormer(), ml.QLearning()])

@@ -168,10 +168,12 @@ def test_a_file_that_is_no_figure_is_refused(mazelib, tmp_path, text, message):
     assert message in mazelib("figure", "x.ipynb", status=2).stderr
 
 
-def test_a_small_book_rebuilds_only_what_changed_and_survives_failures(mazelib, tmp_path):
+def test_a_small_book_rebuilds_only_what_changed_and_survives_failures(mazelib, cache):
+    project = cache.mkdir("small-book") / "project"  # always the same place, so its agent is compiled only once
+    shutil.rmtree(project, ignore_errors=True)
     for name in ("mazelib", "book/_static", "book/diagrams"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    (tmp_path / "notebooks").mkdir()
+        shutil.copytree(ROOT / name, project / name)
+    (project / "notebooks").mkdir()
     for name in (
         "_config.yml",
         "CITATION.cff",
@@ -179,16 +181,16 @@ def test_a_small_book_rebuilds_only_what_changed_and_survives_failures(mazelib, 
         "book/speed.json",
         "notebooks/episodic-optimality.py",
     ):
-        shutil.copy(ROOT / name, tmp_path / name)
-    (tmp_path / "book/seeds.json").write_text("{}")
-    (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: index\nchapters: [{file: episodic-optimality}]")
-    page, notebook = tmp_path / "book/index.md", tmp_path / "notebooks/episodic-optimality.py"
+        shutil.copy(ROOT / name, project / name)
+    (project / "book/seeds.json").write_text("{}")
+    (project / "_toc.yml").write_text("format: jb-book\nroot: index\nchapters: [{file: episodic-optimality}]")
+    page, notebook = project / "book/index.md", project / "notebooks/episodic-optimality.py"
     page.write_text("# Title\n\n{{ link('E19') }}\n")
     notebook.write_text(re.sub(r"\]\((#claim|\w+-)[^)]+\)", "]", notebook.read_text("utf-8")), "utf-8")
-    site = tmp_path / "book/_build/html/episodic-optimality.html"
+    site = project / "book/_build/html/episodic-optimality.html"
 
     def build(*options, status=0, **environment):
-        env = os.environ | {"PYTHONPATH": str(tmp_path), **environment}
+        env = os.environ | {"PYTHONPATH": str(project), **environment}
         return mazelib("build", *options, status=status, env=env).stderr
 
     def failure(path, old, new):
@@ -208,7 +210,7 @@ def test_a_small_book_rebuilds_only_what_changed_and_survives_failures(mazelib, 
     assert "episodic-optimality failed: ZeroDivisionError" in failure(notebook, "late_steps = {}", "1 / 0")
     assert "prose assumes that pigs fly" in failure(notebook, "late_steps = {}", "page.rests_on(False, 'pigs fly')")
     assert "claim E19" in failure(notebook, "runs = 1000", "runs = 2")
-    published = (tmp_path / "book/figures/episodic-optimality.svg").read_bytes()
+    published = (project / "book/figures/episodic-optimality.svg").read_bytes()
     build("--quick")
     assert "Draft" in site.read_text("utf-8")
-    assert (tmp_path / "book/figures/episodic-optimality.svg").read_bytes() == published
+    assert (project / "book/figures/episodic-optimality.svg").read_bytes() == published

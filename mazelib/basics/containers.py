@@ -62,9 +62,9 @@ class Growing:
             for offset in range(count - 1, -1, -1):
                 self._items[target + offset] = self._items[source + offset]
 
-    def to_numpy(self) -> np.ndarray:
-        """A copy as an array, for use after the run."""
-        return self._items[: self._size].copy()
+    def to_numpy(self, copy: bool = True) -> np.ndarray:
+        """The items as an array, for use after the run. Without ``copy`` it shares the list's memory."""
+        return np.array(self._items[: self._size], copy=copy)
 
 
 class Queue:

@@ -13,6 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..checks import InputError
+from ..startup import collect_less
 from . import book, fit, rats, run, show
 from .arguments import Parser
 
@@ -51,6 +52,7 @@ def _handle_signals() -> None:
 
 def main() -> None:
     _handle_signals()
+    collect_less()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # it has no work here, and each of its threads reserves memory
     os.environ.setdefault("MPLBACKEND", "agg")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -13,6 +13,7 @@ from ipykernel.kernelapp import IPKernelApp
 import mazelib
 
 from ..engine.program import warm_up
+from ..startup import collect_less
 
 COMMON = [
     "ipykernel.debugger",
@@ -23,6 +24,7 @@ COMMON = [
 ]
 
 os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or the debugger warns about breakpoints
+collect_less()
 for module in COMMON:
     import_module(module)
 for name in dir(mazelib):

@@ -6,6 +6,7 @@ kernels are forked from it. That process runs no notebook, so one notebook canno
 
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 from contextlib import chdir, suppress
@@ -18,15 +19,27 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 from jupyter_client.provisioning import LocalProvisioner
 
+from .. import startup
 from ..files import PACKAGE
 
-NO_HISTORY_FILE = "--HistoryManager.hist_file=:memory:"
+OPTIONS = ["--HistoryManager.hist_file=:memory:", f"--IPKernelApp.exec_lines={startup.AS_CODE}"]
 
 
 def _serve(*arguments: Any) -> None:
     from .forked import serve  # slow, except in the process that has imported it beforehand
 
     serve(*arguments)
+
+
+def _start_the_parent() -> None:
+    """Start the process that kernels are forked from. It ignores Ctrl-C, or it would print a traceback of its own."""
+    forkserver.set_forkserver_preload([f"{__package__}.forked"])
+    on_ctrl_c = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        with chdir(PACKAGE.parent):  # it imports from the folder that it starts in
+            forkserver.ensure_running()
+    finally:
+        signal.signal(signal.SIGINT, on_ctrl_c)
 
 
 class _Fork:
@@ -67,9 +80,7 @@ class Kernels:
         self.processes, self.lock, self.ended = list[Any](), Lock(), False
         self.forks = count > 1 and sys.platform == "linux"
         if self.forks:
-            forkserver.set_forkserver_preload([f"{__package__}.forked"])
-            with chdir(PACKAGE.parent):  # it imports from the folder that it starts in
-                forkserver.ensure_running()
+            _start_the_parent()
 
     def start(self, connection_file: Path, cwd: Path, environment: dict[str, str]) -> KernelManager:
         manager = KernelManager(
@@ -82,7 +93,7 @@ class Kernels:
         with self.lock:
             if self.ended:
                 raise InterruptedError
-            manager.start_kernel(env=environment, cwd=cwd, extra_arguments=[NO_HISTORY_FILE], stderr=subprocess.DEVNULL)
+            manager.start_kernel(env=environment, cwd=cwd, extra_arguments=OPTIONS, stderr=subprocess.DEVNULL)
             self.processes.append(manager.provisioner.process)  # type: ignore[union-attr]
         return manager
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import yaml
 
+from .. import startup
 from ..checks import InputError
 from ..files import digest, keep_copy, replace_together, scratch_in
 from . import citing, claims, downloads, pages
@@ -55,9 +56,9 @@ def _compile(texts: dict[str, str], config: bytes, work: Path) -> Path:
     for name, content in files.items():
         if not (source / name).exists() or (source / name).read_bytes() != content:
             (source / name).write_bytes(content)
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", "."]
+    program = f"{startup.AS_CODE}; from jupyter_book.cli.main import main; main()"
     done = subprocess.run(
-        [*command, "-W", "--keep-going", "-q"],
+        [sys.executable, "-c", program, "build", ".", "-W", "--keep-going", "-q"],
         cwd=source,
         env=os.environ | {"PYTHONUTF8": "1"},
         capture_output=True,
