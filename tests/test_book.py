@@ -6,16 +6,19 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections import Counter
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import nbformat
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
+import mazelib as ml
 from mazelib.publish.notebooks import catalogue
-from mazelib.publish.project import PUBLISHED, ROOT, USUAL_OUT
+from mazelib.publish.project import PUBLISHED, ROOT, USUAL_OUT, revision
 from mazelib.publish.records import read_record
 from mazelib.publish.revisions import REVISED
 
@@ -100,7 +103,7 @@ def test_a_figure_of_an_earlier_release_has_the_same_data_unless_it_was_revised_
     record, notebook = read_record(path), catalogue()[path.stem]
     notebook.checked(record["parameters"])
     now = json.loads((PUBLISHED / path.name).read_text())
-    assert (now["data"] != record["data"]) == (path.stem in REVISED[record["version"]])
+    assert (now["data"] != record["data"]) == (path.stem in REVISED.get(record["version"], ()))
 
 
 def test_the_code_is_on_the_page():
@@ -117,19 +120,51 @@ def test_the_pins_resolve_to_wheels(platform, tmp_path):
     subprocess.run([*install, *options], check=True, env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "13.0"})
 
 
-def test_a_wheel_builds_the_book_outside_the_checkout(tmp_path):
+def printed_lines(path):
+    """All the text that a notebook shows, but for progress."""
+    outputs = [output for cell in nbformat.read(path, 4).cells for output in cell.get("outputs", ())]
+    texts = [each.get("text") or each.data["text/plain"] + "\n" for each in outputs if each.get("name") != "stderr"]
+    return [line for line in "".join(texts).splitlines() if line.strip() and not line.startswith(("[1/1]", "<Figure"))]
+
+
+def test_the_programs_in_the_manual_of_release_1_give_the_same_numbers(tmp_path):
+    stored = Path(__file__).with_name("records") / "1.0.0" / "manual.ipynb"
+    environment = os.environ | {
+        "MPLBACKEND": "",
+        "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
+    }
+    subprocess.run([sys.executable, "-m", "papermill", stored, "now.ipynb"], cwd=tmp_path, env=environment, check=True)
+    assert printed_lines(tmp_path / "now.ipynb") == printed_lines(stored)
+    assert len(printed_lines(stored)) > 30
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_builds_the_book_and_fits_choices_outside_the_checkout(tmp_path, source):
     def run(*command):
         subprocess.run(command, cwd=tmp_path, check=True)
 
     uv, scripts = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
-    run(*uv, "build", "--wheel", "--out-dir", tmp_path, ROOT)
+    if source == "wheel":
+        run(*uv, "build", "--wheel", "--out-dir", tmp_path, ROOT)
+        address = next(tmp_path.glob("*.whl"))
+    elif (ROOT / ".git").exists():
+        address = f"git+{ROOT.as_uri()}@{revision()['commit']}"
+    else:
+        pytest.skip("this copy of the project is no git repository")
     run(*uv, "venv", "--python", sys.executable, "env")
-    wheel, pins = next(tmp_path.glob("*.whl")), ROOT / "requirements.txt"
-    run(*uv, "pip", "install", "--compile-bytecode", "--python", "env", "-c", pins, wheel)
+    run(*uv, "pip", "install", "--compile-bytecode", "--python", "env", "-c", ROOT / "requirements.txt", address)
     package = next((tmp_path / "env").glob("**/site-packages/mazelib"))
     installed = sorted(package.rglob("*"))
+
     run(scripts / "mazelib", "build", "--quick", "--out", "site")
-    run(scripts / "mazelib", "figure", "episodic-08")
     assert {path.stem for path in Path(tmp_path, "site/html").glob("*.html")} >= set(PAGES)
+    run(scripts / "mazelib", "figure", "episodic-08")
     assert (tmp_path / "my-figures/episodic-08.svg").read_bytes() == (PUBLISHED / "episodic-08.svg").read_bytes()
+    record = read_record(tmp_path / "my-figures/episodic-08.json")
+    assert record.get("commit") == (revision()["commit"] if source == "git" else None)
+
+    ml.simulate(ml.ChoiceTask("reversal", 3000), ml.SoftmaxQ(alpha=0.3, beta=4), 3).to_csv(tmp_path / "lab.csv")
+    run(scripts / "mazelib", "fit", "lab.csv", "--agent", "softmax-q", "--out", "fits.csv", "--plot", "fits.png")
+    fits = pd.read_csv(tmp_path / "fits.csv")
+    assert fits[["alpha", "beta"]].median().tolist() == pytest.approx([0.3, 4], rel=0.2)
     assert sorted(package.rglob("*")) == installed
