@@ -25,6 +25,7 @@ class Layout:
         task = self.task = job.task
         self.calendar, self.declared = task.calendar, {column.name: column for column in job.declared}
         self.by_period = per is not None and checks.choice("per", per, {task.unit: 0, task.clock: 0}) != task.unit
+        self.combined = {column.name for column in job.declared if column.per_period != "drop"}  # over a period
         if self.by_period:
             keys = {key: values for key, values in task.calendar.items() if key != task.unit}
             self.starts = np.flatnonzero(np.any([np.diff(values, prepend=-1) for values in keys.values()], axis=0))
@@ -38,7 +39,7 @@ class Layout:
         return {
             name: self.declared[name].reduce(values, self.starts, self.calendar["trials"])
             for name, values in columns.items()
-            if self.declared[name].per_period != "drop"
+            if name in self.combined
         }
 
     def frame(self, runs: range, columns: Columns) -> pd.DataFrame:

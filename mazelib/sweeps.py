@@ -90,6 +90,8 @@ class _Measurer:
         self.kept = stats.between(calendar, window.first, window.last).index.to_numpy()
         numbers = self.layout.declared.keys() - {"truncated", *task.categories}
         self.can_skip_table = window.measure in numbers and len(self.kept) > 1 and not window.by
+        if self.can_skip_table:
+            self.layout.combined &= {window.measure, "truncated"}
 
     def measure(self, job: Job, progress: bool | None) -> pd.DataFrame | Columns:
         """A summary; or, if that will do, each run's mean and cut-offs, as a table takes longer than a short job."""

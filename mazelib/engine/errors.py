@@ -46,6 +46,8 @@ def explain(error: Exception, agent: type) -> InputError:
     for file, line in places:
         if not Path(file).resolve().is_relative_to(PACKAGE) and "site-packages" not in file:
             source = linecache.getline(str(Path(file).resolve()), int(line)) or linecache.getline(file, int(line))
-            place = f" at {Path(file).name}, line {line}" + (f" (`{source.strip()}`)" if source else "")
+            is_cell = Path(file).parent.name.startswith("ipykernel_")  # whose file's name is a random number
+            place = f" at line {line} of its cell" if is_cell else f" at {Path(file).name}, line {line}"
+            place += f" (`{source.strip()}`)" if source else ""
             break
     return InputError(f"{agent.__name__} cannot be compiled{place}: {cause}. {AS_PYTHON}")

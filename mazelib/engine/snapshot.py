@@ -57,6 +57,15 @@ def _is_constant(value: Any) -> bool:
     return isinstance(value, str) or type(value) is tuple and all(type(part) in NUMBERS for part in value)
 
 
+@cache
+def _tuple_type(kinds: tuple[type, ...]) -> Any:
+    return types.Tuple([NUMBERS[kind] for kind in kinds])
+
+
+def _constant_type(value: str | tuple[Any, ...]) -> Any:
+    return types.unicode_type if isinstance(value, str) else _tuple_type(tuple(map(type, value)))
+
+
 def _short_axes(array: np.ndarray) -> tuple[tuple[int, int], ...]:
     """A first axis is left alone, as it follows the size of the task, and each size would be compiled anew."""
     return tuple((axis, size) for axis, size in enumerate(array.shape) if axis and size <= NARROW)
@@ -141,7 +150,7 @@ class Snapshot:
             elif isinstance(value, Moves):
                 fields[name], leaves[name] = MOVES, code_of(value)
             elif _is_constant(value):
-                fields[name], leaves[name] = numba.typeof(value), value
+                fields[name], leaves[name] = _constant_type(value), value
             elif hasattr(value, "__dict__") and not is_foreign(type(value)) and id(value) not in (*within, id(thing)):
                 children[name] = self._add(value, (*within, id(thing)))
                 fields[name] = self.objects[children[name]][1]
