@@ -31,7 +31,6 @@ class Feature(NamedTuple):
     large: int
     job: Callable[[Any], Any]  # what is timed
     prepare: Callable[[int], Any] = int  # makes the job's input from a size, untimed
-    interface: str = "Python"
 
 
 def room(cells: int, letters: str = "AB") -> str:
@@ -110,7 +109,7 @@ def shell(name: str, unit: str, small: int, large: int, command: str, prepare: C
         words = [word.format(given) for word in command.split()]
         subprocess.run([sys.executable, "-m", "mazelib", *words], check=True, stdout=subprocess.DEVNULL)
 
-    return Feature(name, unit, small, large, job, prepare, "shell")
+    return Feature(name, unit, small, large, job, prepare)
 
 
 SUBJECTS = "subjects of 1,000 choices"
@@ -159,14 +158,13 @@ def seconds(feature: Feature, size: int) -> float:
     given = feature.prepare(size)
     began = time.perf_counter()
     feature.job(given)
-    return round(time.perf_counter() - began, 4)
+    return round(time.perf_counter() - began, 6)
 
 
 def measure(feature: Feature) -> dict[str, Any]:
     seconds(feature, feature.small * 2)  # imports and compiles, on an input that no cache will meet again
     return {
         "feature": feature.name,
-        "interface": feature.interface,
         "small": f"{feature.small:,} {feature.unit}",
         "large": f"{feature.large:,} {feature.unit}",
         "small_seconds": seconds(feature, feature.small),
