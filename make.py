@@ -45,7 +45,7 @@ def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("make.py needs Python 3.11 or later")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", choices=JOBS, help="check: build the book, then test it in a browser and from a wheel")
+    parser.add_argument("job", choices=JOBS, help="check: build the book, then test it in a browser and installed")
     parser.add_argument("options", nargs=argparse.REMAINDER, help="passed on to the job's last command")
     args = parser.parse_args()
     try:
