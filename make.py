@@ -1,4 +1,4 @@
-"""Sets up .venv, and runs one of the project's jobs in it. It needs only Python 3.11 or later."""
+"""Sets up .venv, and runs one of the project's jobs in it. It needs only Python 3.15 or later."""
 
 import argparse
 import hashlib
@@ -42,8 +42,8 @@ def set_up() -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("make.py needs Python 3.11 or later")
+    if sys.version_info < (3, 15):  # noqa: UP036
+        sys.exit("make.py needs Python 3.15 or later")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=JOBS, help="check: build the book, then test it in a browser and installed")
     parser.add_argument("options", nargs=argparse.REMAINDER, help="passed on to the job's last command")

@@ -32,12 +32,12 @@ class Copy:
         subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "mazelib"], check=True)
 
     @classmethod
-    def of_today(cls, folder: Path) -> "Copy":
+    def of_today(cls, folder: Path) -> Copy:
         shutil.copytree(PROJECT, folder, ignore=shutil.ignore_patterns(".*", "_build", "figures"))
         return cls(folder)
 
     @classmethod
-    def of_release_1(cls, folder: Path) -> "Copy":
+    def of_release_1(cls, folder: Path) -> Copy:
         archive = folder.with_suffix(".zip")
         subprocess.run(["git", "archive", "-o", archive, RELEASE_1], cwd=PROJECT, check=True)
         shutil.unpack_archive(archive, folder)

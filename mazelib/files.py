@@ -9,6 +9,8 @@ from filecmp import cmp
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+lazy from filelock import FileLock
+
 from .checks import InputError
 
 PACKAGE = Path(__file__).resolve().parent
@@ -29,8 +31,6 @@ def read_text(path: Path, limit: int = 1_000_000) -> str:
 
 def _sweep(folder: Path) -> None:
     """Remove the scratch folders that killed commands have left here. A living command holds its folder's lock."""
-    from filelock import FileLock
-
     for marker in folder.glob(".partial-*/locked"):
         with suppress(OSError):  # which includes filelock's Timeout
             with FileLock(marker.with_name("lock"), timeout=0):
@@ -41,8 +41,6 @@ def _sweep(folder: Path) -> None:
 @contextmanager
 def scratch_in(folder: Path) -> Iterator[Path]:
     """A private temporary folder inside `folder`, from which a rename is atomic."""
-    from filelock import FileLock
-
     try:
         folder.mkdir(parents=True, exist_ok=True)
         scratch = TemporaryDirectory(prefix=".partial-", dir=folder, ignore_cleanup_errors=True)

@@ -1,7 +1,7 @@
 """Running an agent in a task: many times into one tidy table, or once to look inside it."""
 
 from collections import deque
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,6 @@ from .checks import MAX_ROWS, MAX_RUNS, InputError
 from .engine.jobs import Batch, Columns, Job
 from .tables import declare
 from .tasks import Task
-
-Trained = TypeVar("Trained")
 
 
 class Layout:
@@ -100,7 +98,7 @@ def columns_from(job: Job, layout: Layout, progress: bool | None) -> Columns:
 @overload
 def train(task: Task, agent: str, run: int = 0, seed: int = 0) -> Any: ...
 @overload
-def train(task: Task, agent: Trained, run: int = 0, seed: int = 0) -> Trained: ...
+def train[Trained](task: Task, agent: Trained, run: int = 0, seed: int = 0) -> Trained: ...
 def train(task: Task, agent: Any, run: int = 0, seed: int = 0) -> Any:
     """A copy of the agent as one run of :func:`simulate` leaves it. It can be looked into, and stepped on by hand."""
     job = Job(task, agent, range(checks.whole("run", run, 0, MAX_RUNS - 1), run + 1), seed, 1)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy from scipy.special import stdtrit
 
 from . import checks
 from .checks import InputError
@@ -23,7 +24,7 @@ class Estimate(NamedTuple):
     high: float
 
     @classmethod
-    def exact(cls, value: float) -> "Estimate":
+    def exact(cls, value: float) -> Estimate:
         return cls(float(value), float(value), float(value))
 
     def __format__(self, spec: str) -> str:
@@ -37,8 +38,6 @@ class TooFew(Estimate):
 
 def t_interval(mean: Any, deviation: Any, runs: Any) -> tuple[Any, Any]:
     """The ends of Student's 95% interval, for numbers or for columns of them."""
-    from scipy.special import stdtrit
-
     half = stdtrit(runs - 1, 0.975) * deviation / np.sqrt(runs)
     return mean - half, mean + half
 

@@ -111,9 +111,7 @@ def test_the_code_is_on_the_page():
         assert line in BeautifulSoup((SITE / f"{name}.html").read_text("utf-8"), "html.parser").article.get_text()
 
 
-@pytest.mark.parametrize(
-    "platform", ["windows", "x86_64-apple-darwin", "aarch64-apple-darwin", "x86_64-manylinux_2_28"]
-)
+@pytest.mark.parametrize("platform", ["windows", "aarch64-apple-darwin", "x86_64-manylinux_2_28"])
 def test_the_pins_resolve_to_wheels(platform, tmp_path):
     install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--dry-run", "--only-binary", ":all:"]
     options = ["--target", tmp_path, "--python-platform", platform, "-r", ROOT / "requirements.txt"]

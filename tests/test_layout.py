@@ -19,7 +19,7 @@ MODULES = {
 
 @cache
 def imports(name):
-    """Every module that this one imports, even inside a function."""
+    """Every module that this one imports, even lazily."""
     path, found = MODULES[name], set()
     package = name if path.stem == "__init__" else name.rpartition(".")[0]
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
@@ -34,7 +34,8 @@ def imports(name):
 
 
 def users_of(prefix):
-    return {name.split(".")[1] for name in MODULES if any(used.startswith(prefix) for used in imports(name))}
+    users = [name for name in MODULES if any(used.startswith(prefix) for used in imports(name))]
+    return {name.removeprefix("mazelib.").partition(".")[0] for name in users}
 
 
 def test_there_is_no_import_circle():

@@ -295,3 +295,41 @@ def test_it_runs_with_no_source_file_no_cache_folder_or_no_compiler(tmp_path):
         for change in ({"NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache")}, {"NUMBA_DISABLE_JIT": "1"})
     }
     assert len(outputs) == 1
+
+
+DEFERRING = """
+import typing
+lazy import math
+lazy from math import sqrt
+import mazelib as ml
+
+if typing.TYPE_CHECKING:
+    from somewhere import Cell, Notes
+
+class Rooted(ml.Sarsa):
+    notes: Notes
+    scale: float = 1
+
+    def learn(self, cell: Cell, move, reward, next_cell: Cell, done):
+        super().learn(cell, move, self.scale * sqrt(math.fabs(reward)), next_cell, done)
+
+class Plain:
+    def __init__(self, move: Cell = 0):
+        self.move = move
+
+    def reset(self, rng): ...
+
+    def learn(self, *step): ...
+
+    def act(self, cell, legal):
+        return legal[self.move]
+"""
+
+
+def test_lazy_imports_and_annotations_that_only_a_type_checker_can_read(mazelib, tmp_path):
+    (tmp_path / "late.py").write_text(DEFERRING)
+    (tmp_path / "map.txt").write_text("..C\nS.G")
+    run = ["run", "--maze", "map.txt", "--episodes", 5, "--max-moves", 50, "--runs", 2, "--out", "-", "--agent"]
+    rooted = [*run, "late.py:Rooted", "-p", "scale=0.5"]
+    assert mazelib(*rooted).stdout == mazelib(*rooted, "-p", "compiled=false").stdout
+    assert len(mazelib(*run, "late.py:Plain", "-p", "move=1").stdout.splitlines()) == 1 + 2 * 5

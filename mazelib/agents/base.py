@@ -1,12 +1,12 @@
 """What the built-in agents and their variants share: checked settings, columns, events, and the three methods."""
 
 import copy
-import inspect
 import warnings
+from annotationlib import Format, get_annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast, dataclass_transform
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from ..basics.moves import MAX_MOVES, Moves, code_of, moves_in
 from ..basics.stream import AGENT_STREAM, Stream
 from ..checks import InputError, brief
 
-Number = TypeVar("Number", bool, int, float)
 READING, DEPARTURE, OURS = "our reading", "as in the paper; a change departs from it", "ours"
 UNLIMITED = 2**62
 NOT_SETTINGS = ("compiled", "is_smooth")
@@ -44,7 +43,7 @@ class Setting:
         return checks.number(name, value, self.low, self.high)
 
 
-def setting(
+def setting[Number: (bool, int, float)](
     default: Number,
     meaning: str = "",
     source: str = OURS,
@@ -113,7 +112,7 @@ class Agent:
             about = replace(cls.settings[name], default=cls.settings[name].check(name, value))
         else:
             about = Setting(value)
-        if inspect.get_annotations(cls).get(name) in (float, "float"):
+        if get_annotations(cls, format=Format.STRING).get(name) == "float":
             about = replace(about, default=float(about.default))
         cls.settings[name] = about
         setattr(cls, name, about.default)

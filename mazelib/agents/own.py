@@ -4,6 +4,7 @@ import importlib.util
 import inspect
 import sys
 import traceback
+from annotationlib import Format
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -84,7 +85,7 @@ def load_named(reference: str, what: str = "class") -> Any:
 
 def load(reference: str, settings: dict[str, Any]) -> Any:
     cls, name = load_named(reference), reference.rpartition(":")[2]
-    signature = inspect.signature(cls)
+    signature = inspect.signature(cls, annotation_format=Format.STRING)
     try:
         signature.bind(**settings)
     except TypeError as error:

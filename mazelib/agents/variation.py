@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+from annotationlib import Format
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from typing import Any
@@ -17,7 +18,7 @@ def class_of(thing: Any) -> Any:
 
 @cache
 def _named_arguments(method: Any) -> tuple[str, ...]:
-    _, *listed = inspect.signature(method).parameters.values()
+    _, *listed = inspect.signature(method, annotation_format=Format.STRING).parameters.values()
     return tuple(about.name for about in listed if about.kind not in (about.VAR_KEYWORD, about.VAR_POSITIONAL))
 
 

@@ -1,14 +1,13 @@
 """Columns of results. A task or an agent declares one as an attribute, which is read at the end of each trial."""
 
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
 from .. import checks
 from ..checks import InputError, brief
 
-Number = TypeVar("Number", bool, int, float)
 DTYPES = {bool: np.bool_, int: np.int32, float: np.float64}
 REDUCTIONS = ("mean", "sum", "last", "max", "all", "any", "drop")
 
@@ -43,7 +42,7 @@ class Column:
         return combine.reduceat(values, starts, axis=1)
 
 
-def column(initial: Number, per_period: str = "mean", *, name: str = "") -> Number:
+def column[Number: (bool, int, float)](initial: Number, per_period: str = "mean", *, name: str = "") -> Number:
     """Declare, in an agent's class, an attribute that is also a column of the results.
 
     :param initial: its value when a run begins. ``0.0``, ``0`` or ``False`` sets the column's type.

@@ -1,9 +1,7 @@
 """Hints to the compiler. They change no result, and do nothing in plain Python."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from typing import Any
 
 
 def rarely(condition: bool) -> bool:
@@ -11,7 +9,7 @@ def rarely(condition: bool) -> bool:
     return condition
 
 
-def seldom(function: Function) -> Function:
+def seldom[Function: Callable[..., Any]](function: Function) -> Function:
     """Marks a long method that few steps call. Compiled code calls it, as copying it in would be slow to compile."""
     function.is_seldom = True  # type: ignore[attr-defined]
     return function

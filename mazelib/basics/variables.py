@@ -1,11 +1,9 @@
 """An agent's variables: what `replay` reports for each of a subject's choices."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from .. import checks
-
-Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Variable(NamedTuple):
@@ -15,7 +13,7 @@ class Variable(NamedTuple):
     after: bool  # it is read after learning from the choice
 
 
-def variable(name: str, *, after: bool = False) -> Callable[[Method], Method]:
+def variable[Method: Callable[..., Any]](name: str, *, after: bool = False) -> Callable[[Method], Method]:
     """Make a method ``(self, cell, move) -> float`` a column of :func:`replay`.
 
     It is called before the agent learns from the subject's choice, or, with ``after=True``, after.

@@ -1,7 +1,7 @@
 """The `mazelib` command: its parser, and what becomes of signals and errors.
 
-Each command's options stand beside its action. An action imports the library only when it runs, so that help is
-instant. `outputs` and the two `_results` modules load pandas, and are imported in the same way.
+Each command's options stand beside its action. The library is imported lazily, so that help is instant. So are
+`outputs` and the two `_results` modules, which load pandas.
 """
 
 import _thread

@@ -5,12 +5,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAc
 from collections.abc import Callable, Iterable
 from os.path import expanduser
 from pathlib import Path
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
 from .. import checks
 from ..checks import InputError, brief
+lazy from ..agents import own
 
-Commands: TypeAlias = "_SubParsersAction[Parser]"
+type Commands = _SubParsersAction[Parser]
 RULE_OPTIONS = ("rule", "arms", "pays", "block", "goals")
 
 
@@ -81,8 +82,6 @@ def given(args: Namespace, names: Iterable[str]) -> dict[str, Any]:
 
 def with_own_rule(arguments: dict[str, Any]) -> dict[str, Any]:
     """A task's arguments, with the function in place of a rule that is given as FILE.py:FUNCTION."""
-    from ..agents import own
-
     if ":" not in arguments.get("rule", ""):
         return arguments
     return arguments | {"rule": own.load_named(arguments["rule"], "function")}

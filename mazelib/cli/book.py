@@ -7,6 +7,11 @@ from os.path import expanduser
 from typing import Any
 
 from .arguments import Commands, add_command, add_parameters, add_workers, any_path, read_pairs
+lazy from ..publish.claims import published_claims
+lazy from ..publish.figures import make_figure
+lazy from ..publish.seeds import check_seeds
+lazy from ..publish.site import build_book
+lazy from ..publish.verifying import verify_record
 
 
 def add_build(commands: Commands) -> None:
@@ -19,8 +24,6 @@ def add_build(commands: Commands) -> None:
 
 def build(args: Namespace) -> None:
     """Run the notebooks and build the book."""
-    from ..publish.site import build_book
-
     site = build_book(args.out, args.quick, args.workers)
     print(f"The book is at {site / 'index.html'}")
 
@@ -37,8 +40,6 @@ def add_figure(commands: Commands) -> None:
 
 def figure(args: Namespace) -> None:
     """Run one figure's notebook."""
-    from ..publish.figures import make_figure
-
     made = make_figure(args.id, read_pairs(args.parameters), args.out, args.workers, args.width)
     _print_claims(made.verdicts)
     for note in made.notes:
@@ -59,8 +60,6 @@ def add_claims(commands: Commands) -> None:
 
 def claims(args: Namespace) -> None:
     """Print the verdict on each of the papers' claims."""
-    from ..publish.claims import published_claims
-
     found = published_claims(args.out, args.workers, args.all)
     if args.json:
         keys = ("id", "where", "claim", "verdict", "evidence", "kind")
@@ -86,8 +85,6 @@ def add_seeds(commands: Commands) -> None:
 
 def seeds(args: Namespace) -> None:
     """Check every claim again on five other seeds."""
-    from ..publish.seeds import check_seeds
-
     print(check_seeds(args.save, args.workers))
 
 
@@ -101,8 +98,6 @@ def add_verify(commands: Commands) -> None:
 
 def verify(args: Namespace) -> int:
     """Re-run a figure from its record, and compare the data."""
-    from ..publish.verifying import verify_record
-
     matches, findings = verify_record(args.record, args.notebook, args.workers)
     print("\n".join(findings))
     return 0 if matches else 1

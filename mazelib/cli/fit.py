@@ -8,6 +8,11 @@ from .. import checks
 from ..checks import InputError
 from . import arguments
 from .arguments import RULE_OPTIONS, Commands, any_path, file_path, files_of, given
+lazy from ..agents import own, several
+lazy from ..choices.fitting import ranges_of
+lazy from ..choices.reading import read_choices
+lazy from ..choices.subjects import Subjects
+lazy from .fit_results import task_like, write_fits
 
 COLUMNS = ("subject", "session", "trial", "choice", "reward")
 
@@ -53,11 +58,6 @@ def fit(args: Namespace) -> None:
     reading = _read_columns(args.column) | given(args, ("options", "missing", "sheet"))
     settings = arguments.read_settings(args.parameters)
 
-    from ..agents import own, several
-    from ..choices.reading import read_choices
-    from ..choices.subjects import Subjects
-    from .fit_results import task_like, write_fits
-
     with own.blaming(*own_code):
         agents = several(names, settings)
         rule = arguments.with_own_rule(rule)
@@ -92,8 +92,6 @@ def _read_free(typed: list[str]) -> dict[str, Any]:
 
 def _ranges_to_fit(agents: list[Any], typed_free: list[str] | None, settings: dict[str, Any]) -> list[dict[str, Any]]:
     """For each agent, the range of each setting that is not held fixed."""
-    from ..choices.fitting import ranges_of
-
     free = _read_free(typed_free) if typed_free else None
     held = set(settings) - set(free or ())
     return [{name: span for name, span in ranges.items() if name not in held} for ranges in ranges_of(agents, free)]

@@ -18,6 +18,7 @@ from ..choices.subjects import Subjects
 from ..files import replacing
 from ..tasks import ChoiceTask
 from .outputs import TableFormat, check_picture, stream_for_messages
+lazy from ..plot import Chart, plot_fits, plot_learning
 
 SIMULATED_RUNS = 400  # for each agent's learning curve, shared among the subjects
 CURVES_HEIGHT = 3.2  # inches
@@ -62,8 +63,6 @@ def _forecasts(choices: pd.DataFrame, fits: pd.DataFrame, agents: list[Any], arg
 def _draw(
     path: Path, subjects: Subjects, fits: pd.DataFrame, agents: list[Any], task: ChoiceTask | None, args: Namespace
 ) -> None:
-    from ..plot import Chart, plot_fits, plot_learning
-
     simulated = {}
     if task:
         runs_per_subject = math.ceil(SIMULATED_RUNS / len(subjects.paths))

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, TextIO
 import pandas as pd
 import pyarrow
 import pyarrow.csv
+lazy from pyarrow.parquet import ParquetWriter
 
 from .. import checks
 from ..checks import InputError
@@ -115,8 +116,6 @@ class TableFormat:
             writer = None
 
             def write_parquet(table: pyarrow.Table) -> None:
-                from pyarrow.parquet import ParquetWriter
-
                 nonlocal writer
                 if writer is None:  # it needs the columns' types, which the first part tells
                     writer = stack.enter_context(ParquetWriter(file, table.schema))

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from .arguments import Commands, add_command, add_workers, any_path
+lazy from ..rats import tables
 
 
 def add_rats(commands: Commands) -> None:
@@ -15,8 +16,6 @@ def add_rats(commands: Commands) -> None:
 
 def rats(args: Namespace) -> int:
     """Renew the book's results on 105 rats from their recordings."""
-    from ..rats import tables
-
     if not args.check:
         print(f"Wrote the tables in {tables.renew(args.clone, args.workers)}")
         return 0

@@ -6,6 +6,10 @@ from os.path import expanduser
 from ..checks import MAX_STEPS, InputError
 from . import arguments
 from .arguments import RULE_OPTIONS, Commands, file_path, files_of, given
+lazy from ..agents import named, own
+lazy from ..engine.jobs import Job
+lazy from ..tasks import ChoiceTask, CliffTask, MazeTask
+lazy from .run_results import write_results
 
 CORRIDOR_OPTIONS = ("maze", "goals", "periods", "pretrain", "slip", "noise", "max_steps")
 CLIFF_OPTIONS = ("maze", "episodes", "max_moves")
@@ -53,11 +57,6 @@ def run(args: Namespace) -> None:
     sign = _sign_of_task(args)
     own_code = [args.agent, args.rule or ""]
     arguments.keep_apart([args.maze, *files_of(own_code)], [args.out, args.plot])
-
-    from ..agents import named, own
-    from ..engine.jobs import Job
-    from ..tasks import ChoiceTask, CliffTask, MazeTask
-    from .run_results import write_results
 
     kind = {"rule": ChoiceTask, "episodes": CliffTask, "goals": MazeTask}[sign]
     with own.blaming(*own_code):

@@ -13,6 +13,7 @@ from ..files import replacing
 from ..simulation import Layout
 from ..tasks import Task
 from .outputs import TableFormat, check_picture, stream_for_messages
+lazy from ..plot import curve_chart
 
 
 class Sums(NamedTuple):
@@ -105,8 +106,6 @@ def write_results(job: Job, out: Path | None, plot: Path | None) -> None:
             picture = later.enter_context(replacing(plot))
         _run_into(job, table, curve)
         if plot:
-            from ..plot import curve_chart
-
             curve_chart({job.label: curve.summary()}, task.measure, task).save(picture)
     size = f"{_counted(curve.runs, 'run')} of {_counted(task.length, task.unit)}"
     heading = f"{task.title}: {job.label}, {size}, {curve.sums.truncated.sum():,.0f} truncated."

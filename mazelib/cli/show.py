@@ -2,15 +2,15 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..checks import InputError
 from ..files import replacing
 from .arguments import Commands, add_command, file_path
-
-if TYPE_CHECKING:
-    from ..tasks import Task
-    from ..tasks.maps import Grid
+lazy from ..plot import draw_task, name_of
+lazy from ..tasks import CliffTask, MazeTask, Task, maps
+lazy from ..tasks.maps import Grid
+lazy from .outputs import check_picture
 
 
 def add_show(commands: Commands) -> None:
@@ -21,8 +21,6 @@ def add_show(commands: Commands) -> None:
 
 def show(args: Namespace) -> None:
     """Draw a map."""
-    from ..tasks import maps
-
     grid = maps.load(args.maze)
     task = _task_on(grid)
     if args.out:
@@ -32,10 +30,8 @@ def show(args: Namespace) -> None:
     print(*rows, size_and_facts, sep="\n")
 
 
-def _task_on(grid: "Grid") -> "Task":
+def _task_on(grid: Grid) -> Task:
     """With no task to say what a map is for, its letters decide."""
-    from ..tasks import CliffTask, MazeTask
-
     letters = set(grid.tiles) - set("S.#")
     if not letters:
         raise InputError(f"{grid.name}: the map has no goal; mark one with a letter")
@@ -45,10 +41,7 @@ def _task_on(grid: "Grid") -> "Task":
     return MazeTask(grid, "".join(sorted(letters)))
 
 
-def _draw(task: "Task", path: Path) -> None:
-    from ..plot import draw_task, name_of
-    from .outputs import check_picture
-
+def _draw(task: Task, path: Path) -> None:
     check_picture(path)
     with replacing(path) as partial:
         axes: Any = draw_task(task)

@@ -1,19 +1,20 @@
 """Ordinary Python functions, made ready for numba, and fingerprints that tell when they have changed."""
 
-import dis
 import hashlib
 import inspect
 import random
 import sys
+from annotationlib import Format, get_annotations
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import cache
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, LazyImportType, ModuleType
 from typing import Any
 
 import numba
 import numpy as np
 from numba.extending import is_jitted
+lazy from bytecode import Bytecode, Instr
 
 from ..basics.containers import Growing
 from .primitives import PRIMITIVES
@@ -58,7 +59,8 @@ def _members(namespace: Any, names: list[str]) -> dict[str, Any]:
 
 
 def _globals(function: Any) -> dict[str, Any]:
-    return {name: function.__globals__[name] for name in names_in(function) if name in function.__globals__}
+    used = {name: function.__globals__[name] for name in names_in(function) if name in function.__globals__}
+    return {name: value.resolve() if isinstance(value, LazyImportType) else value for name, value in used.items()}
 
 
 def _cells(function: Any) -> dict[str, CellType]:
@@ -122,13 +124,11 @@ def _rewritten(function: Any) -> CodeType:
     Numba has no `super()`, so `super().learn` becomes `self.learn__above_...`. And it would silently cut a float
     that is assigned to a whole-number attribute, so `self.x = y` becomes `self["x"] = y`, which we can check.
     """
-    from bytecode import Bytecode, CellVar, Instr
-
     code = Bytecode.from_code(function.__code__)
     done: list[Any] = []
 
-    def after_super(count: int) -> bool:
-        first = done[-count] if len(done) >= count else None
+    def is_after_super() -> bool:
+        first = done[-3]
         return isinstance(first, Instr) and first.name == "LOAD_GLOBAL" and first.arg[1] == "super"  # type: ignore[index]
 
     for step in code:
@@ -139,14 +139,9 @@ def _rewritten(function: Any) -> CodeType:
         argument: Any = step.arg
         if step.name == "STORE_ATTR":
             done += [Instr("LOAD_CONST", argument, **place), Instr("STORE_SUBSCR", **place)]
-        elif step.name == "LOAD_SUPER_ATTR" and after_super(3):  # Python 3.12 and later
+        elif step.name == "LOAD_SUPER_ATTR" and is_after_super():
             name = inherited_name(argument[2], _cells(function)["__class__"].cell_contents)
             done[-3:] = [done[-1], Instr("LOAD_ATTR", (argument[0], name), **place)]
-        elif step.name in ("LOAD_METHOD", "LOAD_ATTR") and "PRECALL" in dis.opmap and after_super(3):
-            own = code.argnames[0]
-            load = Instr("LOAD_DEREF", CellVar(own), **place) if own in code.cellvars else Instr("LOAD_FAST", own)
-            name = inherited_name(argument, _cells(function)["__class__"].cell_contents)
-            done[-3:] = [load, Instr(step.name, name, **place)]
         else:
             done.append(step)
     code[:] = done
@@ -205,7 +200,8 @@ def _blank(function: Any) -> Any:
     space = {"__name__": __name__}  # numba imports this module to load saved code, and the function's own may be gone
     copy = FunctionType(_rewritten(function), space, function.__name__, function.__defaults__, closure)
     copy.__qualname__ = f"{function.__qualname__}_{fingerprint(function)}"
-    copy.__annotations__, copy.__kwdefaults__ = function.__annotations__, function.__kwdefaults__
+    copy.__annotations__ = get_annotations(function, format=Format.STRING)  # their names need not exist
+    copy.__kwdefaults__ = function.__kwdefaults__
     return copy
 
 

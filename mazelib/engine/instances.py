@@ -8,6 +8,7 @@ array, and it never lets its array out.
 
 import inspect
 import operator
+from annotationlib import Format
 from collections.abc import Callable
 from typing import Any
 
@@ -45,7 +46,7 @@ structref.define_attributes(_Fielded)
 class _Fields(dict[str, Any]):
     """Says why a name is missing. Methods are found before it is asked."""
 
-    def __init__(self, instance: "Instance") -> None:
+    def __init__(self, instance: Instance) -> None:
         super().__init__(instance.fields)
         self.instance = instance
 
@@ -110,7 +111,7 @@ def _source(name: str, family: Any) -> Callable[..., Any]:
         is_assignment = name == "__setitem__" and isinstance(arguments[1], types.StringLiteral | types.UnicodeType)
         return translated(method()) if isinstance(arguments[0], family) and not is_assignment else None
 
-    find.__signature__ = inspect.signature(method())  # type: ignore[attr-defined]
+    find.__signature__ = inspect.signature(method(), annotation_format=Format.STRING)  # type: ignore[attr-defined]
     return find
 
 

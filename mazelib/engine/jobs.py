@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Collection, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,6 @@ from .snapshot import Known, Snapshot
 BATCH_ROWS = 100_000
 RESERVED = {"run", "seed", "trials", *(key for kind in KINDS if kind.has_map for key in kind.keys)}
 Columns = dict[str, np.ndarray]
-Result = TypeVar("Result")
 _STOPPED = object()  # in place of the result of a batch that was ended early
 
 
@@ -128,7 +127,7 @@ class Job:
         batch = self._batch(range(run, run + 1), self.new_columns(1), None)
         return batch if self.keeps_agents else batch._replace(agent=None)
 
-    def results(
+    def results[Result](
         self, finish: Callable[[Batch], Result], progress: bool | None = None, table: Columns | None = None
     ) -> Iterator[Result]:
         """Run the batches, and yield what `finish` makes of each, in order. They can write straight into `table`."""

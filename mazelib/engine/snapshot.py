@@ -178,7 +178,7 @@ class Snapshot:
         """Where in the state an attribute is."""
         return next(place for place, leaf in enumerate(self.leaves) if leaf[0] is thing and leaf[1] == name)
 
-    def is_like(self, other: "Snapshot", but: Collection[int]) -> bool:
+    def is_like(self, other: Snapshot, but: Collection[int]) -> bool:
         """Whether both states are the same, except at these places."""
         pairs = enumerate(zip(self.initial, other.initial, strict=False))
         return self.key == other.key and all(place in but or np.array_equal(*pair) for place, pair in pairs)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy from scipy.stats import mode
 
 from .. import stats
 from ..agents import Agent
@@ -102,8 +103,6 @@ def use_by_cell(use: HabitUse, grid: Grid) -> pd.DataFrame:
 
 def usual_reward(results: pd.DataFrame, first: int, last: int) -> np.ndarray:
     """Each run's commonest reward in these episodes: that of its route when no random move gets in the way."""
-    from scipy.stats import mode
-
     by_run = stats.between(results, first, last)["reward"].to_numpy().reshape(-1, last - first + 1)
     return mode(by_run, axis=1).mode
 

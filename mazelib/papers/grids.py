@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import seaborn
+lazy from matplotlib.patches import Rectangle
 
 from ..plot import Chart
 from .study import Study
@@ -36,9 +38,6 @@ def check(
 
 def draw(table: pd.DataFrame, title: str) -> Chart:
     """Readings against claims. A verdict that differs from the first row's is boxed."""
-    import seaborn
-    from matplotlib.patches import Rectangle
-
     grades = table.pivot(index="reading", columns="claim", values="grade").loc[table["reading"].unique()]
     codes = grades.map(VERDICTS.index)
     (panel,) = chart = Chart(title, height=1.3 + 0.3 * len(grades))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import pandas as pd
 
@@ -10,8 +10,6 @@ from .. import checks
 from ..agents import AGENTS, Agent
 from ..simulation import simulate
 from ..tasks import CliffTask, Task
-
-Analysis = TypeVar("Analysis", bound=Callable[..., Any])
 
 
 class Study:
@@ -44,7 +42,7 @@ class Study:
         return self.tables[key]
 
 
-def once(analysis: Analysis) -> Analysis:
+def once[Analysis: Callable[..., Any]](analysis: Analysis) -> Analysis:
     """Keep the result of `analysis(study, ...)` with the study."""
 
     @wraps(analysis)

@@ -61,7 +61,7 @@ class Chart:
         vars(figure)["_mazelib_chart"] = self
 
     @classmethod
-    def of(cls, thing: "Chart | Axes | Figure | SubFigure") -> "Chart":
+    def of(cls, thing: Chart | Axes | Figure | SubFigure) -> Chart:
         """The chart of a Matplotlib figure, or of the figure that these axes are in. A chart is returned as it is.
 
         Its ``data`` holds what mazelib drew there, and each line that you drew and labelled, as ``x`` and ``y``.
@@ -82,7 +82,7 @@ class Chart:
         return chart
 
     @classmethod
-    def stacked(cls, title: str, counts: list[int], heights: list[float], height: float) -> "Chart":
+    def stacked(cls, title: str, counts: list[int], heights: list[float], height: float) -> Chart:
         """A chart whose rows hold different numbers of panels.
 
         :param counts: the number of panels in each row.

@@ -44,7 +44,7 @@ class Panel:
         vars(ax)["_mazelib_panel"] = self
 
     @classmethod
-    def of(cls, ax: Axes) -> "Panel":
+    def of(cls, ax: Axes) -> Panel:
         """The panel of these Matplotlib axes, with whatever it has kept so far."""
         return vars(ax).get("_mazelib_panel") or cls(ax)
 
@@ -87,7 +87,7 @@ class Panel:
     def _colours(self) -> list[Any]:
         return [line.get_color() for line in self.ax.lines if line.get_color() != GREY]
 
-    def _make_way(self, colour: str, panels: list["Panel"]) -> None:
+    def _make_way(self, colour: str, panels: list[Panel]) -> None:
         """An agent needs its colour, so a series that only happened to take it gets another, in every panel."""
         for name, look, _ in self._movable:
             if looks.alike(look["color"], colour):

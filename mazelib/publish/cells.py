@@ -9,6 +9,8 @@ import re
 from itertools import groupby
 from typing import Any
 
+lazy import nbformat
+
 from ..checks import InputError
 from .runner import Result
 
@@ -79,8 +81,6 @@ def _cell(cell: Any, id: str, macros: Any) -> str:
 
 
 def notebook_markdown(result: Result, macros: Any) -> str:
-    import nbformat
-
     id = result.run.notebook.id
     parts = []
     cells = nbformat.read(result.file(".ipynb"), as_version=4).cells

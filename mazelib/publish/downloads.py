@@ -5,6 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
+lazy import nbformat
+
 from .citing import Citation
 from .notebooks import catalogue
 from .project import address
@@ -39,8 +41,6 @@ def _retitled(first_cell: str, citation: Citation) -> str:
 
 
 def _write_notebook(result: Result, citation: Citation | None, path: Path) -> None:
-    import nbformat
-
     notebook = nbformat.read(result.file(".ipynb"), as_version=4)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":

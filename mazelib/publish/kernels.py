@@ -21,13 +21,13 @@ from jupyter_client.provisioning import LocalProvisioner
 
 from .. import startup
 from ..files import PACKAGE
+lazy from .forked import serve
 
 OPTIONS = ["--HistoryManager.hist_file=:memory:", f"--IPKernelApp.exec_lines={startup.AS_CODE}"]
 
 
 def _serve(*arguments: Any) -> None:
-    from .forked import serve  # slow, except in the process that has imported it beforehand
-
+    """Stands in for `serve`, which is slow to import except in the process that kernels are forked from."""
     serve(*arguments)
 
 

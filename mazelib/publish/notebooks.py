@@ -15,6 +15,8 @@ from typing import Any
 from .. import checks
 from ..checks import MAX_ROWS, MAX_SEED, InputError
 from .project import ROOT
+lazy from ..agents import AGENTS
+lazy from ..tasks import KINDS, maps
 
 MAX_FIGURE_RUNS = 100_000
 MAX_MULTIPLE = 20  # of the published runs, in a figure that takes no map
@@ -51,8 +53,6 @@ def task_fields(kind: Any) -> dict[str, Any]:
 
 def _recordable(source: Any) -> str:
     """A map as a record can hold it: its built-in name, or else its text."""
-    from ..tasks import maps
-
     grid = maps.load(source)
     for name in maps.BUILT_IN:
         if maps.load(name) == grid:
@@ -106,9 +106,6 @@ class Notebook:
 
     def _classes(self, name: str) -> list[Any]:
         """The library's classes that this argument of the `Page` names."""
-        from ..agents import AGENTS
-        from ..tasks import KINDS
-
         argument = self._argument(name)
         if argument is None:
             return []

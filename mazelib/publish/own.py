@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+lazy import jupytext
+
 from .. import checks
 from ..checks import InputError
 from ..files import read_text
@@ -12,8 +14,6 @@ PAPERS = ("episodic", "habit", "both")
 
 
 def _read(path: Path) -> Notebook:
-    import jupytext
-
     text = read_text(path, MAX_CHARACTERS)
     try:
         cells = jupytext.reads(text, "ipynb" if path.suffix.lower() == ".ipynb" else "py:percent")

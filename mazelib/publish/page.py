@@ -10,18 +10,20 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import matplotlib.pyplot as plt
+lazy import pandas as pd
+lazy from IPython.display import Image, display
 
 from .. import checks
 from ..checks import InputError
 from .notebooks import Notebook, catalogue, flattened, in_words, literals, task_fields
 from .project import BOOK
-
-if TYPE_CHECKING:  # the command line imports this package, and should not wait for pandas
-    import pandas as pd
-
-    from ..papers.study import Study
-    from ..papers.verdicts import Claim
+lazy from ..agents import HabitFormer
+lazy from ..papers.study import Study
+lazy from ..papers.verdicts import Claim
+lazy from ..plot import Chart
 
 PHONE_WIDTH = 3.4  # inches
 PIXELS_PER_INCH = 100
@@ -37,8 +39,6 @@ def command(id: str, changes: Mapping[str, Any]) -> str:
 
 def _show(part: str, **forms: Any) -> None:
     """Display something in Jupyter. The `part` tells the book to set it in its own way."""
-    from IPython.display import display
-
     display({f"text/{form}": text for form, text in forms.items()}, raw=True, metadata={"mazelib": part})
 
 
@@ -128,8 +128,6 @@ class Page:
                 self.namespace[group_of[name]][name] = value
 
     def _warn_of_short_runs(self, of_agents: Mapping[str, Any]) -> None:
-        from ..agents import HabitFormer
-
         episodes = self.namespace.get("episodes")
         after = self.namespace.get("agent_settings", {}).get("habits_after", HabitFormer.habits_after)
         if "habits_after" in of_agents and episodes and episodes <= after:
@@ -147,11 +145,6 @@ class Page:
         :param plot: a :class:`~mazelib.Chart`, or Matplotlib axes such as :func:`~mazelib.plot_curves` returns.
         :param alt: what it shows, for a reader who cannot see it.
         """
-        import matplotlib.pyplot as plt
-        from IPython.display import Image, display
-
-        from ..plot import Chart
-
         chart = Chart.of(plot)
         caption = " ".join(caption.split())
         if self.own_title:
@@ -196,7 +189,7 @@ class Page:
         if self.build and self.published and not holds:
             raise InputError(f"the prose assumes that {finding}, which is not what the run found")
 
-    def table(self, table: "pd.DataFrame") -> None:
+    def table(self, table: pd.DataFrame) -> None:
         """Show a small table of text or numbers. Its index is the first column."""
         header = [table.index.name or "", *table.columns]
         rows = [header, ["---"] * len(header), *table.itertuples()]
@@ -221,15 +214,13 @@ class Page:
         _show("what_if", markdown=f"Change the parameters above, or run one of these:\n\n```text\n{commands}\n```")
 
     @cached_property
-    def study(self) -> "Study":
+    def study(self) -> Study:
         """The runs, seed and settings under which the paper's claims are checked."""
-        from ..papers.study import Study
-
         # The settings of a reader's variant would be unknown to it.
         settings = self.namespace.get("agent_settings", {}) if self.usual_task else {}
         return Study(self.namespace.get("runs", 1), self.namespace["seed"], **settings)
 
-    def check(self, *claims: "Claim", on: Any = None) -> None:
+    def check(self, *claims: Claim, on: Any = None) -> None:
         """Show the verdicts on these claims, if the task is the one that they are about.
 
         :param on: what the claims measure; by default `study`.

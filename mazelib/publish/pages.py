@@ -15,14 +15,15 @@ from .notebooks import in_words
 from .page import command
 from .project import BOOK, address
 from .runner import Result
+lazy from .. import measures, tasks
+lazy from ..agents import AGENTS
+lazy from ..engine.leading import states_its_chances
 
 # Replaced in the finished pages, so that a new commit does not make Sphinx read them all again.
 VERSION_MARK = "MAZELIBVERSIONMARK"
 
 
 def _agents() -> dict[str, Any]:
-    from ..agents import AGENTS
-
     return AGENTS
 
 
@@ -44,9 +45,6 @@ def _figure(result: Result, folder: str) -> dict[str, Any]:
 
 def render(results: list[Result], variants: list[Result], claims: list[Found], draft: bool) -> dict[str, str]:
     """Each page's Markdown, by file name. A result that the prose names and the build lacks is an error."""
-    from .. import measures, tasks
-    from ..engine.leading import states_its_chances
-
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(BOOK),
         undefined=jinja2.StrictUndefined,

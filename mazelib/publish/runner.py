@@ -9,21 +9,24 @@ import sys
 import sysconfig
 import time
 from collections.abc import Collection, Sequence
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import jupytext
+lazy import matplotlib
+lazy import nbformat
+lazy import papermill
 
 from .. import checks
 from ..checks import InputError
 from ..files import PACKAGE, digest
 from .notebooks import Notebook
 from .project import BOOK, packages
-
-if TYPE_CHECKING:
-    from .kernels import Kernels
+lazy from .kernels import Kernels
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 IN_KERNELS = ("notebooks.py", "page.py", "runner.py", "forked.py")
@@ -81,8 +84,6 @@ class Result:
 
 
 def _matplotlibrc() -> str:
-    import matplotlib
-
     return str(Path(matplotlib.matplotlib_fname()).resolve())
 
 
@@ -121,15 +122,11 @@ def _tidy(executed: Any) -> None:
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
 
 
-def _execute(run: Run, folder: Path, kernels: "Kernels", workers: int) -> float:
+def _execute(run: Run, folder: Path, kernels: Kernels, workers: int) -> float:
     """Run a notebook into a folder. Returns the seconds that it took."""
     began, scratch = time.perf_counter(), folder / "cwd"
     scratch.mkdir(parents=True)
     manager = kernels.start(scratch / "kernel.json", run.notebook.home or scratch, _environment(run, folder, workers))
-    import jupytext  # while the kernel warms up
-    import nbformat
-    import papermill
-
     source = jupytext.reads(run.notebook.text, "py:percent")
     source.metadata = {"kernelspec": KERNEL}
     try:
@@ -157,20 +154,17 @@ def _in_turn(runs: Collection[Run]) -> list[Run]:
 
 
 def _run_stale(stale: Collection[Run], store: Path, scratch: Path, workers: int) -> None:
-    from .kernels import Kernels
-
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     kernels, pool = Kernels(len(stale)), ThreadPoolExecutor(workers)
     pending = {pool.submit(_execute, run, scratch / run.name, kernels, workers): run for run in _in_turn(stale)}
     try:
-        while pending:
-            for future in wait(pending, timeout=0.2, return_when=FIRST_COMPLETED).done:
-                seconds, run = future.result(), pending.pop(future)
-                shutil.rmtree(store / run.name, ignore_errors=True)
-                (scratch / run.name).replace(store / run.name)
-                changes = "".join(f" {name}={checks.brief(value)}" for name, value in run.changes.items())
-                count = f"[{len(stale) - len(pending)}/{len(stale)}]"
-                print(f"{count} {run.notebook.id}{changes}: {seconds:.1f} s", file=sys.stderr, flush=True)
+        for future in as_completed(pending):
+            seconds, run = future.result(), pending.pop(future)
+            shutil.rmtree(store / run.name, ignore_errors=True)
+            (scratch / run.name).replace(store / run.name)
+            changes = "".join(f" {name}={checks.brief(value)}" for name, value in run.changes.items())
+            count = f"[{len(stale) - len(pending)}/{len(stale)}]"
+            print(f"{count} {run.notebook.id}{changes}: {seconds:.1f} s", file=sys.stderr, flush=True)
     except KeyboardInterrupt:
         running = [run.notebook.id for future, run in pending.items() if future.running()]
         raise KeyboardInterrupt(f" in notebook {' and '.join(running)}" if running else "") from None

@@ -8,6 +8,8 @@ import pandas as pd
 from ..checks import InputError
 from ..files import replace_together, scratch_in
 from ..publish.project import BOOK, INSTALLED
+lazy from .recordings import load
+lazy from .study import study
 
 FOLDER = BOOK / "rats"
 SAMPLE = ["0", "104"]  # the first rat and the last
@@ -24,9 +26,6 @@ def _as_stored(table: pd.DataFrame) -> str:
 
 
 def renew(clone: Path, workers: int | None) -> Path:
-    from .recordings import load
-    from .study import study
-
     if INSTALLED:
         raise InputError("renewing the tables changes the book's sources, so it needs a checkout; or add --check")
     choices = load(clone)
@@ -39,9 +38,6 @@ def renew(clone: Path, workers: int | None) -> Path:
 
 def check(clone: Path, workers: int | None) -> list[str]:
     """How the stored rows of a sample of rats differ from new ones."""
-    from .recordings import load
-    from .study import study
-
     choices = load(clone)
     differences = []
     for name, table in study(choices[choices["subject"].isin(SAMPLE)], workers).items():

@@ -103,7 +103,7 @@ class Task(ABC):
         """A phase's exact levels of the `measure` by name, such as the optimum. One that is refused is left out."""
 
     @abstractmethod
-    def encore(self) -> "Task":
+    def encore(self) -> Task:
         """A short task that goes on as this one ends."""
 
     @classmethod

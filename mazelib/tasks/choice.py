@@ -231,14 +231,14 @@ class ChoiceTask(Task):
     def open_moves(self, cell: int) -> list[int]:
         return list(moves_in(int(self.places.legal[cell])))
 
-    def with_lapse(self, lapse: float) -> "ChoiceTask":
+    def with_lapse(self, lapse: float) -> ChoiceTask:
         """The same task with another lapse. Unlike `replace`, it does not work the rule's tables out again."""
         task = copy.copy(self)
         vars(task)["lapse"] = checks.number("lapse", lapse)
         vars(task).pop("optimum", None)  # the one cached value that depends on it
         return task
 
-    def encore(self) -> "ChoiceTask":
+    def encore(self) -> ChoiceTask:
         return replace(self, trials=200, session=None)
 
     @classmethod

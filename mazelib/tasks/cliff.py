@@ -124,7 +124,7 @@ class CliffTask(Task):
     def levels(self, stretch: int = -1) -> dict[str, float]:
         return {"optimum": self._best_reward(self.grids[: len(self.stretches)][stretch])}
 
-    def encore(self) -> "CliffTask":
+    def encore(self) -> CliffTask:
         return replace(self, maze=self.grid_in(self.episodes), changed=None, episodes=20)
 
     @classmethod

@@ -164,7 +164,7 @@ class MazeTask(Task):
             for phase in self.phases
         ]
 
-    def encore(self) -> "MazeTask":
+    def encore(self) -> MazeTask:
         return replace(self, maze=self.grid, pretrain="", periods=math.ceil(100 / len(self.pattern)))
 
     @classmethod

@@ -64,7 +64,7 @@ def random_maze(rng: np.random.Generator, loops: bool = False) -> str:
         for letter, (row, column) in zip(SITES, leaves, strict=False):
             tiles[row, column] = letter
         free_rooms = np.argwhere((tiles == ".") & (degree > 0))
-        tiles[tuple(rng.choice(free_rooms))] = "S"
+        tiles[tuple(free_rooms[rng.choice(len(free_rooms))])] = "S"
         spare = [door for door in shut if all(tiles[room] in ".S" for room in _rooms_beside(*door))]
         opened = spare[: rng.integers(1, 6)]  # drawn even without loops, as the later draws depend on it
         if loops:

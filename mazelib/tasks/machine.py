@@ -24,7 +24,7 @@ class Places(NamedTuple):
     legal: np.ndarray  # the code of each cell's legal options
 
     @classmethod
-    def of(cls, options: int, track: bool) -> "Places":
+    def of(cls, options: int, track: bool) -> Places:
         every = code_of(range(options))
         if not track:
             return cls(0, fixed([0] * options, int), fixed([every], int))

@@ -6,6 +6,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+lazy from scipy import sparse
+lazy from scipy.sparse.csgraph import dijkstra
+lazy from scipy.sparse.linalg import splu
 
 from ..basics.moves import RETURN, moves_in
 from ..checks import InputError
@@ -127,9 +130,6 @@ class Walks:
         `chances` is by option and state. We solve for one attempt, which ends back at the start or at a stop, and
         divide by its chance of success. That stays exact where the whole walk would take astronomically long.
         """
-        from scipy import sparse
-        from scipy.sparse.linalg import splu
-
         size, ends = len(self.cells), list(stops)
         inner = (self.after > START) & (chances > 0)
         inner[:, ends] = False
@@ -145,9 +145,6 @@ class Walks:
 
     def _best_steps(self, stops: dict[int, float]) -> float:
         """Policy iteration, which ends when no choice can be improved."""
-        from scipy import sparse
-        from scipy.sparse.csgraph import dijkstra
-
         options, ends, states = self.legal.sum(axis=0), list(stops), np.arange(len(self.cells))
         other = np.where(options > 1, self.slip / np.maximum(options - 1, 1), 0.0)  # the chance of each other move
         extra = 1 - other * options  # what aiming at a move adds to its chance; below 0 if slips are the rule
