@@ -34,6 +34,9 @@ def set_up() -> None:
     stamp, key = VENV / "installed", hashlib.sha256(pins + bytes(ROOT)).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == key:
         return
+    made_with, version = VENV / "pyvenv.cfg", "{}.{}".format(*sys.version_info)
+    if made_with.exists() and f"= {version}" not in made_with.read_text():
+        sys.exit(f"{VENV} was not made with Python {version}; delete it, and run this again")
     print("Setting up .venv", flush=True)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     python("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-c", "requirements.txt", "uv")
