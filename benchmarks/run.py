@@ -47,18 +47,18 @@ def steps(bench: Bench) -> dict[str, Any]:
     found = found_by(bench, "one_core.py")
     speeds = found["speeds"]
     for name in ("Sarsa", "Sarsa(λ)"):
-        bench.target(f"{name} against JAX", speeds[name] / speeds[f"JAX {name}"], "×", low=2)
+        bench.target(f"Speed of {name}, against JAX", speeds[name] / speeds[f"JAX {name}"], "×", low=2)
     subclass = speeds["Sarsa's subclass"] / speeds["JAX Sarsa"]
-    bench.target("A reader's subclass of Sarsa against JAX", subclass, "×", low=2)
+    bench.target("Speed of Sarsa's subclass, as a reader would write it, against JAX", subclass, "×", low=2)
     for name in ("Q-Timer", "Habit-Former", "Profit Sharing", "Episodic"):
-        bench.target(f"{name} against our Sarsa", speeds[name] / speeds["Sarsa"], "×", low=1 / 3)
+        bench.target(f"Speed of {name}, against our Sarsa", speeds[name] / speeds["Sarsa"], "×", low=1 / 3)
     ml.simulate(ml.CliffTask(), ml.Sarsa())
     seconds: dict[int, list[float]] = {1: [], 2: []}
     for workers in (1, 2) * 25:
         began = time.perf_counter()
         ml.simulate(ml.CliffTask(), ml.Sarsa(), 1000, workers=workers)
         seconds[workers].append(time.perf_counter() - began)
-    bench.target("Two workers against one, Sarsa", min(seconds[1]) / min(seconds[2]), "×", low=1.8)
+    bench.target("Speed of two workers against one: Sarsa", min(seconds[1]) / min(seconds[2]), "×", low=1.8)
     return found
 
 
@@ -81,27 +81,29 @@ def against_release_1(bench: Bench) -> dict[str, float]:
         ratios[agent.label] = before / now
     for timer in timers:
         timer.communicate()
-    bench.target("The slowest agent against release 1.0", min(ratios.values()), "×", low=0.7)
-    bench.target("All agents against release 1.0, geometric mean", geometric_mean(ratios.values()), "×", low=0.9)
+    bench.target("Speed against release 1.0: the worst agent", min(ratios.values()), "×", low=0.7)
+    bench.target("Speed against release 1.0: geometric mean", geometric_mean(ratios.values()), "×", low=0.9)
     return ratios
 
 
 def interfaces(bench: Bench) -> None:
     found = found_by(bench, "interfaces.py")
-    sweep = "A sweep of 200 settings × 20 runs, against one `simulate` of 4,000"
+    sweep = "Time of a sweep of 200 settings × 20 runs, against one `simulate` of 4,000"
     bench.target(f"{sweep}: Sarsa", found["sweep_cliff"], "×", high=2)
     bench.target(f"{sweep}: Episodic", found["sweep_maze"], "×", high=2)
-    bench.target("`summarize` of 5,000 cliff runs, against simulating them", found["summarize"], "×", high=1)
-    bench.target("`plot_curves` of them, likewise", found["plot"], "×", high=1)
+    bench.target("Time of `summarize` on 5,000 cliff runs, against simulating them", found["summarize"], "×", high=1)
+    bench.target("Time of `plot_curves` on them, likewise", found["plot"], "×", high=1)
     bench.target("Steps a second of our cliff environment, against Gymnasium's", found["env"], "×", low=2)
-    bench.target("Two workers against one, a plain-Python agent", found["plain"], "×", low=1.7)
+    bench.target("Speed of two workers against one: a plain-Python agent", found["plain"], "×", low=1.7)
 
 
 def fitting(bench: Bench) -> None:
     found = found_by(bench, "fitting.py")
-    bench.target("Fitting 1,000 choices, against aind-dynamic-foraging-models", found["against_peer"], "×", low=100)
-    bench.target("The time to fit ten times the choices of a subject", found["longer"], "×", high=12)
-    bench.target("The time to fit ten times the subjects", found["more"], "×", high=12)
+    bench.target(
+        "Speed of fitting 1,000 choices, against aind-dynamic-foraging-models", found["against_peer"], "×", low=100
+    )
+    bench.target("Time to fit ten times the choices of a subject", found["longer"], "×", high=12)
+    bench.target("Time to fit ten times the subjects", found["more"], "×", high=12)
     if clone := os.environ.get("MAZELIB_RATS"):
         bench.today.python("-c", FIT_RATS, clone)  # which compiles it
         bench.target(

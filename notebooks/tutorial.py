@@ -252,7 +252,7 @@ player
 
 # %% [markdown]
 # ## Use Gymnasium
-# Both kinds of task are registered environments, and take their task's arguments. One trial is one episode.
+# Each kind of task is a registered environment, and takes its task's arguments. One trial is one episode.
 
 # %%
 import gymnasium as gym

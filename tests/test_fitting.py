@@ -233,3 +233,9 @@ def test_fits_that_contradict_other_input_are_refused(choices):
         ml.simulate_fitted(TASK, ml.SoftmaxQ(), pd.concat([fits, fits]))
     with pytest.raises(ml.InputError, match="several values for one subject"):
         ml.compare_fits(fits, by="bits")
+
+
+@pytest.mark.parametrize(("rival", "title"), [([0.9, 0.91, 0.92], "forecasts best"), ([0.4, 0.9, 0.92], "not clearly")])
+def test_a_plot_names_a_best_agent_only_if_the_interval_excludes_0(rival, title):
+    fits = pd.DataFrame({"subject": [1, 2, 3] * 2, "agent": list("AAABBB"), "held_out_bits": [0.5] * 3 + rival})
+    assert title in ml.plot_fits(fits).get_title("left")

@@ -220,6 +220,31 @@ class Lists(Faulty):
         return self.small[list(legal)].argmax()
 
 
+class Matches(Faulty):
+    def learn(self, cell, move, reward, next_cell, done):
+        match (move, done):
+            case (1, True):
+                self.small[0] = 1
+
+
+class Formats(Faulty):
+    def learn(self, cell, move, reward, next_cell, done):
+        print(f"{cell=} {reward:.2f}")
+
+
+class Imports(Faulty):
+    def learn(self, cell, move, reward, next_cell, done):
+        import math
+
+        self.small[0] = math.sqrt(reward)
+
+
+class Zips(Faulty):
+    def learn(self, cell, move, reward, next_cell, done):
+        for first, second in zip(self.small, self.small, strict=True):
+            self.small[0] = first + second
+
+
 class Silent(Faulty):
     def act(self, cell, legal):
         pass
@@ -242,6 +267,10 @@ class Cheats(Faulty):
         (Generates, r"for move in legal\)`\): compiled code has no generator expressions"),
         (Keyed, r"no key= or lambda"),
         (Lists, r"argmax\(\)`\): compiled code has no (?!find)"),
+        (Matches, r"\(`case \(1, True\):`\): compiled code can match only single values"),
+        (Formats, r"\(`print.*`\): compiled code has no formats"),
+        (Imports, r"\(`import math`\): compiled code cannot import"),
+        (Zips, r"zip's strict="),
         (Silent, r"act must return a move"),
         (Overruns, r"IndexError"),
         (Replaces, r"self.small\[:\] = "),
@@ -300,6 +329,7 @@ def test_it_runs_with_no_source_file_no_cache_folder_or_no_compiler(tmp_path):
 DEFERRING = """
 import typing
 lazy import math
+lazy import not_installed
 lazy from math import sqrt
 import mazelib as ml
 

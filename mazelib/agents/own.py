@@ -78,7 +78,9 @@ def load_named(reference: str, what: str = "class") -> Any:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     sys.dont_write_bytecode = True  # Python's own cache misses an edit that is made within a second
     spec.loader.exec_module(module)
-    found = dict(inspect.getmembers(module, inspect.isclass if what == "class" else inspect.isfunction))
+    getattr(module, name, None)  # if it was imported lazily, it loads now; the file's other lazy imports do not
+    is_wanted = inspect.isclass if what == "class" else inspect.isfunction
+    found = {key: value for key, value in sorted(vars(module).items()) if is_wanted(value)}
     cloudpickle.register_pickle_by_value(module)  # another process could not import it by name
     return found[checks.choice(f"{what} in {file}", name, found)]
 

@@ -2,6 +2,7 @@
 
 import linecache
 import re
+import traceback
 from pathlib import Path
 
 from numba import TypingError
@@ -26,6 +27,10 @@ CAUSES = (
         r">>> (?:max|min|sorted)\(.*key=|Cannot capture the non-constant",
         "compiled code has no key= or lambda here; write a loop",
     ),
+    (r"opcode \(MATCH_", "compiled code can match only single values; write an if"),
+    (r"opcode \((?:CONVERT_VALUE|FORMAT_)", "compiled code has no formats in f-strings; pass the values to print"),
+    (r"opcode \(IMPORT_", "compiled code cannot import; move that to the top of the file"),
+    (r"assert not kws", "compiled code takes no keyword, such as zip's strict=, in a built-in function"),
     (r">>> (?!find\()(\w+\(.*\))", r"compiled code has no \1"),
     (r"((?:Use of )?[Uu]nsupported [^.\n]*)", r"\1"),
 )
@@ -39,9 +44,11 @@ def refusal(cause: str) -> TypingError:
 def explain(error: Exception, agent: type) -> InputError:
     """Numba reports the innermost call first, so the first line that is the reader's is the one to blame."""
     text = re.sub(r"\x1b\[\d*m", "", str(error))
+    if isinstance(error, AssertionError):  # it has no message, so only numba's own line tells the cause
+        text += traceback.extract_tb(error.__traceback__)[-1].line or ""
     causes = (found.expand(wording) for pattern, wording in CAUSES if (found := re.search(pattern, text)))
     cause = re.sub(r"_[0-9a-f]{20}\b", "", next(causes, "it uses Python that numba lacks"))
-    places = re.findall(r'File "(.+?)", line (\d+)', text)
+    places = re.findall(r"Raised from (.+) \((\d+)\)", text) + re.findall(r'File "(.+?)", line (\d+)', text)
     place = ""
     for file, line in places:
         if not Path(file).resolve().is_relative_to(PACKAGE) and "site-packages" not in file:

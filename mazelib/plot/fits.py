@@ -46,7 +46,9 @@ def plot_fits(fits: pd.DataFrame, by: str | None = None, ax: Axes | None = None)
     estimates = [Estimate(*row) for row in table[["difference", "low", "high"]].to_numpy()]
     panel.whiskers("held-out bits", dict(zip(names, estimates, strict=True)))
     panel.mark("", "mean", 0)
-    title = f"{best} forecasts best, over {subjects:,} subject{'s' if subjects > 1 else ''}"
+    is_clear = (compare_fits(fits)["low"].iloc[1:] > 0).all()  # each rival's interval excludes 0
+    finding = "forecasts best" if is_clear else "leads, but not clearly"
+    title = f"{best} {finding}, over {subjects:,} subject{'s' if subjects > 1 else ''}"
     if table["agent"].nunique() == 1:
         title = f"{best}: {fits['held_out_bits'].mean():.3f} bits, with no rival"
     panel.label(title, "Held-out bits per choice beyond the best")
