@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import signal
 
 import pytest
 from commands import run_mazelib
@@ -10,6 +11,8 @@ from playwright.sync_api import sync_playwright
 from mazelib.startup import collect_less
 
 collect_less()
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ["MPLBACKEND"] = "agg"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command sets it
 # No deadline: the first example may have to compile an agent.

@@ -127,7 +127,11 @@ def test_ctrl_c_keeps_the_old_output_and_leaves_no_partial_file(tmp_path, comman
         time.sleep(0.05)
     time.sleep(2)
     process.send_signal(signal.SIGINT)
-    assert b"interrupted" in process.communicate()[1] and process.returncode == 130
+    try:
+        said = process.communicate(timeout=120)[1]
+    finally:
+        process.kill()
+    assert b"interrupted" in said and process.returncode == 130
     assert os.listdir(tmp_path) == [kept] and (tmp_path / kept).read_text() == "old"
 
 
