@@ -62,6 +62,9 @@ if TYPE_CHECKING:  # which would take `__getattr__` to allow any name
 else:
     __all__ = [name for name, value in globals().copy().items() if isinstance(value, LazyImportType)]
 
+    def __dir__() -> list[str]:
+        return __all__
+
     def __getattr__(name: str) -> str:
         if name != "__version__":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

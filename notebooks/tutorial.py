@@ -252,7 +252,7 @@ player
 
 # %% [markdown]
 # ## Use Gymnasium
-# Each kind of task is a registered environment, and takes its task's arguments. One trial is one episode.
+# Each kind of task is a registered environment, and takes its task's arguments. In a maze, one trial is one episode.
 
 # %%
 import gymnasium as gym

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import textwrap
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -363,3 +364,21 @@ def test_lazy_imports_and_annotations_that_only_a_type_checker_can_read(mazelib,
     rooted = [*run, "late.py:Rooted", "-p", "scale=0.5"]
     assert mazelib(*rooted).stdout == mazelib(*rooted, "-p", "compiled=false").stdout
     assert len(mazelib(*run, "late.py:Plain", "-p", "move=1").stdout.splitlines()) == 1 + 2 * 5
+
+
+class Slotted:
+    __slots__ = ("count",)
+
+
+@pytest.mark.parametrize(("state", "message"), [(Slotted(), "a Slotted with __slots__,"), (Fraction(), "a Fraction,")])
+def test_slots_are_blamed_only_in_a_class_of_the_readers(state, message):
+    class Keeps(ml.Random):
+        def reset(self, rng):
+            super().reset(rng)
+            self.kept = state
+
+        def learn(self, cell, move, reward, next_cell, done):
+            self.kept.count += 1
+
+    with pytest.raises(ml.InputError, match=message):
+        ml.simulate(T, Keeps())

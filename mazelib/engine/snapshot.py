@@ -154,7 +154,7 @@ class Snapshot:
             elif hasattr(value, "__dict__") and not is_foreign(type(value)) and id(value) not in (*within, id(thing)):
                 children[name] = self._add(value, (*within, id(thing)))
                 fields[name] = self.objects[children[name]][1]
-            elif hasattr(value, "__slots__") and not isinstance(value, tuple):
+            elif hasattr(value, "__slots__") and not is_foreign(type(value)) and not isinstance(value, tuple):
                 unusable[name] = f"a {type(value).__name__} with __slots__"
             else:
                 unusable[name] = "None" if value is None else f"a {type(value).__name__}"

@@ -32,7 +32,8 @@ def plot_fits(fits: pd.DataFrame, by: str | None = None, ax: Axes | None = None)
     :param fits: a table from :func:`fit`.
     :param by: a column that groups the subjects, such as ``lesion``.
     """
-    table = compare_fits(fits, by)
+    overall = compare_fits(fits)
+    table = overall if by is None else compare_fits(fits, by)
     if len(table) > MAX_ROWS:
         raise InputError(f"that is {len(table):,} groups and agents, and a plot holds {MAX_ROWS}; use compare_fits")
     best = table["agent"].iloc[0]
@@ -46,7 +47,7 @@ def plot_fits(fits: pd.DataFrame, by: str | None = None, ax: Axes | None = None)
     estimates = [Estimate(*row) for row in table[["difference", "low", "high"]].to_numpy()]
     panel.whiskers("held-out bits", dict(zip(names, estimates, strict=True)))
     panel.mark("", "mean", 0)
-    is_clear = (compare_fits(fits)["low"].iloc[1:] > 0).all()  # each rival's interval excludes 0
+    is_clear = (overall["low"].iloc[1:] > 0).all()  # each rival's interval excludes 0
     finding = "forecasts best" if is_clear else "leads, but not clearly"
     title = f"{best} {finding}, over {subjects:,} subject{'s' if subjects > 1 else ''}"
     if table["agent"].nunique() == 1:
